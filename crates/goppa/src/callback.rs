@@ -1,0 +1,84 @@
+//! What the caller supplies: random bytes, and somewhere to put a public key.
+
+use core::fmt;
+
+/// A source of secret, uniformly random bytes. A closure of `fill`'s shape is one.
+///
+/// Requests are made exactly as the specification makes them, so a deterministic generator
+/// reproduces the known answers.
+pub trait Random {
+    /// Fills all of `bytes`. A failure ends the operation with [`Error::Random`](crate::Error).
+    fn fill(&mut self, bytes: &mut [u8]) -> Result<(), Failure>;
+}
+
+impl<F: FnMut(&mut [u8]) -> Result<(), Failure>> Random for F {
+    #[inline]
+    fn fill(&mut self, bytes: &mut [u8]) -> Result<(), Failure> {
+        self(bytes)
+    }
+}
+
+/// The operating system's generator. It keeps no state, so a forked child never repeats its parent.
+#[cfg(feature = "getrandom")]
+#[derive(Clone, Copy, Debug, Default)]
+pub struct SystemRandom;
+
+#[cfg(feature = "getrandom")]
+impl Random for SystemRandom {
+    #[inline]
+    fn fill(&mut self, bytes: &mut [u8]) -> Result<(), Failure> {
+        getrandom::fill(bytes).map_err(|error| Failure {
+            code: error.raw_os_error(),
+        })
+    }
+}
+
+/// Takes a public key as it is computed, for one that goes to flash or a file rather than to RAM.
+/// A closure of `write_at`'s shape is one.
+pub trait KeySink {
+    /// Stores `bytes` at `offset` in the raw key. Each byte comes exactly once, but not in order.
+    /// A failure ends the operation with [`Error::Sink`](crate::Error).
+    fn write_at(&mut self, offset: usize, bytes: &[u8]) -> Result<(), Failure>;
+}
+
+impl<F: FnMut(usize, &[u8]) -> Result<(), Failure>> KeySink for F {
+    #[inline]
+    fn write_at(&mut self, offset: usize, bytes: &[u8]) -> Result<(), Failure> {
+        self(offset, bytes)
+    }
+}
+
+/// The failure of a [`Random`] or a [`KeySink`]. One with more to say than a code keeps its own
+/// record of the cause.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Failure {
+    code: Option<i32>,
+}
+
+impl Failure {
+    /// A failure without a code.
+    pub const fn new() -> Self {
+        Self { code: None }
+    }
+
+    /// A failure with a code of the implementer's choice, such as `errno`.
+    pub const fn with_code(code: i32) -> Self {
+        Self { code: Some(code) }
+    }
+
+    /// The code, if one was given.
+    pub const fn code(self) -> Option<i32> {
+        self.code
+    }
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.code {
+            Some(code) => write!(f, "failed with code {code}"),
+            None => f.write_str("failed"),
+        }
+    }
+}
+
+impl core::error::Error for Failure {}

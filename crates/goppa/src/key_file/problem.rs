@@ -1,0 +1,102 @@
+//! Why a key file cannot be read.
+
+use alloc::string::String;
+use core::fmt;
+
+use super::MAX_LEN;
+use crate::{Error, Item, ParameterSet, error::write_list};
+
+/// Why a key file cannot be read: the content of [`Error::KeyFile`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Problem {
+    /// It is longer than [`MAX_LEN`].
+    TooLarge,
+    /// It is not PEM or DER, and no raw key has its length.
+    NotAKey {
+        /// The file's length.
+        len: usize,
+    },
+    /// It is text without a PEM block.
+    NotPem,
+    /// It is a raw key, and no set was given.
+    SetNeeded {
+        /// The kind of key that its length fits.
+        item: Item,
+        /// The file's length.
+        len: usize,
+    },
+    /// It names another set than the one given.
+    WrongSet {
+        /// The set given.
+        expected: ParameterSet,
+        /// The set in the file.
+        found: ParameterSet,
+    },
+    /// It holds a public key where a secret one was asked for, or the reverse.
+    WrongKind {
+        /// The kind asked for.
+        expected: Item,
+        /// The kind in the file.
+        found: Item,
+    },
+    /// It holds more than one key of this kind.
+    SeveralKeys(Item),
+    /// Its secret key is encrypted.
+    Encrypted,
+    /// Its PEM has this label, and no key block.
+    UnknownLabel(String),
+    /// Its key has this OID, which names no set of ours.
+    UnknownAlgorithm(String),
+    /// Its PEM or DER is damaged, as the text describes.
+    Malformed(String),
+}
+
+impl From<Problem> for Error {
+    fn from(problem: Problem) -> Self {
+        Self::KeyFile(problem)
+    }
+}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::TooLarge => write!(f, "over {} MiB, which no key file is", MAX_LEN >> 20),
+            Self::NotAKey { len: 0 } => f.write_str("the file is empty"),
+            Self::NotAKey { len } => write!(
+                f,
+                "not a key: it is neither PEM nor DER, and no raw key has {len} bytes"
+            ),
+            Self::NotPem => f.write_str(
+                "text without a -----BEGIN line; a key in hex or Base64 must be decoded first",
+            ),
+            Self::SetNeeded { item, len } => {
+                write!(
+                    f,
+                    "a raw {item} does not name its parameter set; {len} bytes fit "
+                )?;
+                write_list(f, item.sets_of_len(*len))
+            }
+            Self::WrongSet { expected, found } => {
+                write!(f, "the key is for {found}, not {expected}")
+            }
+            Self::WrongKind { expected, found } => {
+                write!(f, "this is a {found}, but a {expected} is needed")
+            }
+            Self::SeveralKeys(item) => {
+                write!(f, "more than one {item}; keep each in a file of its own")
+            }
+            Self::Encrypted => {
+                f.write_str("the key is encrypted; decrypt it with the tool that wrote it")
+            }
+            Self::UnknownLabel(label) => {
+                write!(f, "the PEM block is {label}, not PUBLIC KEY or PRIVATE KEY")
+            }
+            Self::UnknownAlgorithm(oid) => write!(
+                f,
+                "the key's algorithm, OID {oid}, is not a supported parameter set"
+            ),
+            Self::Malformed(cause) => write!(f, "damaged {cause}"),
+        }
+    }
+}

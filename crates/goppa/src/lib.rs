@@ -1,0 +1,65 @@
+//! Classic McEliece key encapsulation: all twenty parameter sets, in constant time, from servers
+//! down to microcontrollers.
+//!
+//! # Security status
+//!
+//! Papers of 2026 estimate heuristic key recovery at about 2^89 to 2^102 bit operations for every
+//! size, and Germany's BSI [advises against][bsi] Classic McEliece in new developments. No
+//! practical attack is reported. This crate is for those who already depend on the scheme, for
+//! hybrids and for research: do not protect data with it alone. **The code is unaudited.**
+//! `docs/security.md` in the repository has the rest.
+//!
+//! [bsi]: https://www.bsi.bund.de/SharedDocs/Downloads/EN/BSI/Crypto/Notes_Classic_McEliece.pdf
+//!
+//! # A key exchange
+//!
+//! ```
+//! use goppa::ParameterSet;
+//!
+//! let set: ParameterSet = "mceliece6688128f".parse()?;
+//! let (public, secret) = set.generate()?;
+//! let (ciphertext, shared) = public.encapsulate()?;
+//! assert_eq!(secret.decapsulate(&ciphertext)?, shared);
+//! # Ok::<(), goppa::Error>(())
+//! ```
+//!
+//! # Layers
+//!
+//! [`slices`] is the whole KEM on the caller's memory, and needs neither `std` nor an allocator.
+//! The owned types (`PublicKey`, `SecretKey`, `PreparedKey`, `SharedSecret`) are a thin layer on it.
+//!
+//! | feature | default | adds |
+//! |---|---|---|
+//! | `alloc` | yes | the owned types |
+//! | `getrandom` | yes | `SystemRandom`, and the calls that take no generator |
+//! | `key-files` | yes | `key_file`: keys as DER and PEM |
+//! | `rayon` | no | the `par_` calls: batches across threads |
+//! | `kat` | no | `kat`: NIST's known-answer generator and records |
+
+#![no_std]
+#![forbid(unsafe_code)]
+
+#[cfg(feature = "alloc")]
+extern crate alloc;
+
+mod backend;
+mod callback;
+mod error;
+#[cfg(feature = "kat")]
+pub mod kat;
+#[cfg(feature = "key-files")]
+pub mod key_file;
+#[cfg(feature = "alloc")]
+mod owned;
+mod set;
+pub mod slices;
+mod wipe;
+
+pub use backend::{Backend, Kem};
+#[cfg(feature = "getrandom")]
+pub use callback::SystemRandom;
+pub use callback::{Failure, KeySink, Random};
+pub use error::{Error, Item};
+#[cfg(feature = "alloc")]
+pub use owned::{MAX_BATCH_LEN, PreparedKey, PublicKey, SecretBytes, SecretKey, SharedSecret};
+pub use set::{Operation, ParameterSet};

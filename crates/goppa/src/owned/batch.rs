@@ -1,0 +1,83 @@
+//! Many operations with one key, on the calling thread.
+
+use alloc::{vec, vec::Vec};
+
+use super::{PreparedKey, PublicKey, SecretBytes, SharedSecret, workspace};
+use crate::{
+    Error, Operation, ParameterSet, Random,
+    slices::{self, check, decap::decapsulate_prepared},
+};
+
+/// The most items in an owned batch, so that a wild count is an error and not a failed allocation.
+pub const MAX_BATCH_LEN: usize = 1 << 20;
+
+impl PublicKey<'_> {
+    /// Makes `count` encapsulations with the operating system's generator.
+    #[cfg(feature = "getrandom")]
+    pub fn encapsulate_batch(&self, count: usize) -> Result<Vec<(Vec<u8>, SharedSecret)>, Error> {
+        self.encapsulate_batch_with(count, &mut crate::SystemRandom)
+    }
+
+    /// Gives the same results as `count` calls of [`encapsulate_with`](Self::encapsulate_with), in
+    /// fewer passes over the key.
+    pub fn encapsulate_batch_with(
+        &self,
+        count: usize,
+        random: &mut (impl Random + ?Sized),
+    ) -> Result<Vec<(Vec<u8>, SharedSecret)>, Error> {
+        check_count(count)?;
+        let set = self.set();
+        let mut ciphertexts = vec![0; count * set.ciphertext_len()];
+        let mut shared = SecretBytes::zeroed(count * set.shared_secret_len());
+        slices::encapsulate_batch(
+            self.kem,
+            self.as_bytes(),
+            random,
+            &mut ciphertexts,
+            shared.as_mut_bytes(),
+            &mut workspace(self.kem, Operation::EncapsulateBatch),
+        )?;
+        let ciphertexts = ciphertexts.chunks(set.ciphertext_len()).map(<[u8]>::to_vec);
+        Ok(ciphertexts.zip(split_secrets(set, &shared)).collect())
+    }
+}
+
+impl PreparedKey {
+    /// Gives the same results as calling [`decapsulate`](Self::decapsulate) on each ciphertext.
+    /// A malformed one fails the whole batch.
+    pub fn decapsulate_batch(
+        &self,
+        ciphertexts: &[impl AsRef<[u8]>],
+    ) -> Result<Vec<SharedSecret>, Error> {
+        check_count(ciphertexts.len())?;
+        let set = self.set();
+        let mut joined = Vec::with_capacity(ciphertexts.len() * set.ciphertext_len());
+        for ciphertext in ciphertexts.iter().map(AsRef::as_ref) {
+            check::ciphertext(set, ciphertext)?;
+            joined.extend_from_slice(ciphertext);
+        }
+        let mut shared = SecretBytes::zeroed(ciphertexts.len() * set.shared_secret_len());
+        let workspace = &mut workspace(self.kem, Operation::DecapsulateBatch);
+        decapsulate_prepared(
+            self.kem,
+            self.bytes.as_bytes(),
+            &joined,
+            shared.as_mut_bytes(),
+            workspace,
+        )?;
+        Ok(split_secrets(set, &shared).collect())
+    }
+}
+
+pub(super) fn check_count(count: usize) -> Result<(), Error> {
+    if count <= MAX_BATCH_LEN {
+        Ok(())
+    } else {
+        Err(Error::BatchTooLong)
+    }
+}
+
+fn split_secrets(set: ParameterSet, joined: &SecretBytes) -> impl Iterator<Item = SharedSecret> {
+    let secrets = joined.as_bytes().chunks(set.shared_secret_len());
+    secrets.map(|secret| SharedSecret(SecretBytes::copy_of(secret)))
+}

@@ -1,0 +1,63 @@
+//! Between our traits and errors, and the scheme crate's.
+//!
+//! The scheme crate knows only that a callback aborted. The cause waits here until the call returns.
+
+use core::cell::Cell;
+
+use goppa_mceliece::{Aborted, Error as CoreError};
+
+use crate::{Error, Failure, Item, KeySink, Random};
+
+#[derive(Default)]
+pub(crate) struct Bridge {
+    random_failure: Cell<Failure>,
+    sink_failure: Cell<Option<Failure>>,
+}
+
+impl Bridge {
+    #[inline]
+    pub(crate) fn random(
+        &self,
+        random: &mut (impl Random + ?Sized),
+    ) -> impl FnMut(&mut [u8]) -> Result<(), Aborted> {
+        move |bytes| {
+            random.fill(bytes).map_err(|failure| {
+                self.random_failure.set(failure);
+                Aborted
+            })
+        }
+    }
+
+    #[inline]
+    pub(crate) fn sink(
+        &self,
+        sink: &mut (impl KeySink + ?Sized),
+    ) -> impl FnMut(usize, &[u8]) -> Result<(), Aborted> {
+        move |offset, bytes| {
+            sink.write_at(offset, bytes).map_err(|failure| {
+                self.sink_failure.set(Some(failure));
+                Aborted
+            })
+        }
+    }
+
+    #[inline]
+    pub(crate) fn explain(&self, error: CoreError) -> Error {
+        match error {
+            CoreError::Aborted => match self.sink_failure.get() {
+                Some(failure) => Error::Sink(failure),
+                None => Error::Random(self.random_failure.get()),
+            },
+            CoreError::SamplingExhausted => Error::RandomStuck,
+            CoreError::PublicKeyPadding => Error::Padding(Item::PublicKey),
+            CoreError::CiphertextPadding => Error::Padding(Item::Ciphertext),
+            CoreError::InvalidSecretKey => Error::InvalidSecretKey,
+        }
+    }
+}
+
+/// The error of a call that has no callbacks.
+#[inline]
+pub(crate) fn explain(error: CoreError) -> Error {
+    Bridge::default().explain(error)
+}

@@ -1,0 +1,112 @@
+//! Decapsulating: with a raw secret key, or with one prepared for repeated use.
+
+use core::fmt;
+
+use super::{bridge, check};
+use crate::{Error, Item, Kem, Operation, wipe::wipe};
+
+/// Recovers the shared secret in `ciphertext`. A well-formed ciphertext that does not decode yields
+/// a pseudorandom secret, and nothing tells the two cases apart.
+/// The workspace is [`Operation::Decapsulate`]'s.
+#[inline]
+pub fn decapsulate(
+    kem: impl Into<Kem>,
+    secret: &[u8],
+    ciphertext: &[u8],
+    shared: &mut [u8],
+    workspace: &mut [u8],
+) -> Result<(), Error> {
+    let Kem { set, cpu } = kem.into();
+    check::secret_key(set, secret)?;
+    check::single(set, ciphertext, shared)?;
+    let workspace = check::workspace(set, Operation::Decapsulate, workspace)?;
+    goppa_mceliece::decapsulate(cpu, set.params(), secret, ciphertext, shared, workspace)
+        .map_err(bridge::explain)
+}
+
+/// A secret key with the work that all its decapsulations share already done.
+///
+/// Its bytes belong to one back end and one version, so they cannot be read or saved. Dropping it
+/// wipes the storage.
+pub struct PreparedKey<'s> {
+    kem: Kem,
+    storage: &'s mut [u8],
+}
+
+impl<'s> PreparedKey<'s> {
+    /// Prepares `secret` in `storage`, which has at least the set's `prepared_key_len` bytes.
+    /// The workspace is [`Operation::Decapsulate`]'s.
+    #[inline]
+    pub fn new(
+        kem: impl Into<Kem>,
+        secret: &[u8],
+        storage: &'s mut [u8],
+        workspace: &mut [u8],
+    ) -> Result<Self, Error> {
+        let kem @ Kem { set, cpu } = kem.into();
+        check::secret_key(set, secret)?;
+        let storage = check::at_least(set, Item::PreparedKey, set.prepared_key_len(), storage)?;
+        let workspace = check::workspace(set, Operation::Decapsulate, workspace)?;
+        goppa_mceliece::prepare(cpu, set.params(), secret, storage, workspace);
+        Ok(Self { kem, storage })
+    }
+
+    /// Gives the same bytes as [`decapsulate`]. The workspace is [`Operation::Decapsulate`]'s.
+    #[inline]
+    pub fn decapsulate(
+        &self,
+        ciphertext: &[u8],
+        shared: &mut [u8],
+        workspace: &mut [u8],
+    ) -> Result<(), Error> {
+        check::single(self.kem.set, ciphertext, shared)?;
+        let workspace = check::workspace(self.kem.set, Operation::Decapsulate, workspace)?;
+        decapsulate_prepared(self.kem, self.storage, ciphertext, shared, workspace)
+    }
+
+    /// Decapsulates any number of ciphertexts, back to back. One with padding bits set fails the
+    /// whole batch. The workspace is [`Operation::DecapsulateBatch`]'s.
+    #[inline]
+    pub fn decapsulate_batch(
+        &self,
+        ciphertexts: &[u8],
+        shared: &mut [u8],
+        workspace: &mut [u8],
+    ) -> Result<(), Error> {
+        check::batch(self.kem.set, ciphertexts, shared)?;
+        let workspace = check::workspace(self.kem.set, Operation::DecapsulateBatch, workspace)?;
+        decapsulate_prepared(self.kem, self.storage, ciphertexts, shared, workspace)
+    }
+}
+
+impl Drop for PreparedKey<'_> {
+    fn drop(&mut self) {
+        wipe(self.storage);
+    }
+}
+
+impl fmt::Debug for PreparedKey<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "PreparedKey({}, <redacted>)", self.kem.set)
+    }
+}
+
+/// What the borrowed and the owned prepared key share. The caller has checked every length.
+#[inline]
+pub(crate) fn decapsulate_prepared(
+    Kem { set, cpu }: Kem,
+    prepared: &[u8],
+    ciphertexts: &[u8],
+    shared: &mut [u8],
+    workspace: &mut [u8],
+) -> Result<(), Error> {
+    goppa_mceliece::decapsulate_prepared(
+        cpu,
+        set.params(),
+        prepared,
+        ciphertexts,
+        shared,
+        workspace,
+    )
+    .map_err(bridge::explain)
+}

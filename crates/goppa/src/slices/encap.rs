@@ -1,0 +1,151 @@
+//! Encapsulating: once, in a batch, or to a key that arrives in pieces.
+
+use core::fmt;
+
+use super::{
+    bridge::{self, Bridge},
+    check,
+};
+use crate::{Error, Item, Kem, Operation, ParameterSet, Random};
+
+/// Makes a shared secret, and the ciphertext that carries it to the owner of `public`.
+/// The workspace is [`Operation::Encapsulate`]'s.
+#[inline]
+pub fn encapsulate(
+    kem: impl Into<Kem>,
+    public: &[u8],
+    random: &mut (impl Random + ?Sized),
+    ciphertext: &mut [u8],
+    shared: &mut [u8],
+    workspace: &mut [u8],
+) -> Result<(), Error> {
+    let Kem { set, cpu } = kem.into();
+    check::public_key(set, public)?;
+    check::single(set, ciphertext, shared)?;
+    let workspace = check::workspace(set, Operation::Encapsulate, workspace)?;
+    let bridge = Bridge::default();
+    let random = &mut bridge.random(random);
+    goppa_mceliece::encapsulate(
+        cpu,
+        set.params(),
+        public,
+        random,
+        ciphertext,
+        shared,
+        workspace,
+    )
+    .map_err(|error| bridge.explain(error))
+}
+
+/// Fills `ciphertexts` and `shared` with any number of encapsulations, back to back: the same bytes
+/// as that many calls of [`encapsulate`], in fewer passes over the key.
+/// The workspace is [`Operation::EncapsulateBatch`]'s.
+#[inline]
+pub fn encapsulate_batch(
+    kem: impl Into<Kem>,
+    public: &[u8],
+    random: &mut (impl Random + ?Sized),
+    ciphertexts: &mut [u8],
+    shared: &mut [u8],
+    workspace: &mut [u8],
+) -> Result<(), Error> {
+    let Kem { set, cpu } = kem.into();
+    check::public_key(set, public)?;
+    check::batch(set, ciphertexts, shared)?;
+    let workspace = check::workspace(set, Operation::EncapsulateBatch, workspace)?;
+    let bridge = Bridge::default();
+    let (params, random) = (set.params(), &mut bridge.random(random));
+    goppa_mceliece::encapsulate_batch(cpu, params, public, random, ciphertexts, shared, workspace)
+        .map_err(|error| bridge.explain(error))
+}
+
+/// An encapsulation to a public key that arrives in pieces and is never stored. It gives the same
+/// bytes as [`encapsulate`]. Dropping it wipes the workspace.
+///
+/// ```
+/// use goppa::{Operation, ParameterSet, SystemRandom, slices::Encapsulation};
+///
+/// const SET: ParameterSet = ParameterSet::McEliece348864f;
+/// # let (public, secret) = SET.generate()?;
+/// # let packets = public.as_bytes().chunks(1280);
+/// let mut workspace = [0; SET.workspace_len(Operation::Encapsulate)];
+/// let mut encapsulation = Encapsulation::start(SET, &mut SystemRandom, &mut workspace)?;
+/// for packet in packets {
+///     encapsulation.absorb(packet)?;
+/// }
+/// let (mut ciphertext, mut shared) = ([0; SET.ciphertext_len()], [0; SET.shared_secret_len()]);
+/// encapsulation.finish(&mut ciphertext, &mut shared)?;
+/// # assert_eq!(secret.decapsulate(&ciphertext)?.as_bytes(), shared);
+/// # Ok::<(), goppa::Error>(())
+/// ```
+pub struct Encapsulation<'w> {
+    set: ParameterSet,
+    /// Counts refused pieces too, so that a key that was too long can never be finished.
+    offered: usize,
+    state: goppa_mceliece::Encapsulation<'w>,
+}
+
+impl<'w> Encapsulation<'w> {
+    /// Draws all the randomness. The workspace is [`Operation::Encapsulate`]'s.
+    #[inline]
+    pub fn start(
+        kem: impl Into<Kem>,
+        random: &mut (impl Random + ?Sized),
+        workspace: &'w mut [u8],
+    ) -> Result<Self, Error> {
+        let Kem { set, cpu } = kem.into();
+        let workspace = check::workspace(set, Operation::Encapsulate, workspace)?;
+        let bridge = Bridge::default();
+        let random = &mut bridge.random(random);
+        let state = goppa_mceliece::Encapsulation::start(cpu, set.params(), random, workspace)
+            .map_err(|error| bridge.explain(error))?;
+        Ok(Self {
+            set,
+            offered: 0,
+            state,
+        })
+    }
+
+    /// How many bytes of the key are still to come.
+    #[inline]
+    pub fn remaining(&self) -> usize {
+        self.set.public_key_len().saturating_sub(self.offered)
+    }
+
+    /// Takes the key's next piece, of any size. Going past the key's end fails for good.
+    #[inline]
+    pub fn absorb(&mut self, piece: &[u8]) -> Result<(), Error> {
+        self.offered = self.offered.saturating_add(piece.len());
+        if self.offered > self.set.public_key_len() {
+            return self.check_length();
+        }
+        self.state.absorb(piece);
+        Ok(())
+    }
+
+    /// Writes the ciphertext and the shared secret, once the whole key has been absorbed.
+    #[inline]
+    pub fn finish(self, ciphertext: &mut [u8], shared: &mut [u8]) -> Result<(), Error> {
+        self.check_length()?;
+        check::single(self.set, ciphertext, shared)?;
+        self.state
+            .finish(ciphertext, shared)
+            .map_err(bridge::explain)
+    }
+
+    #[inline]
+    fn check_length(&self) -> Result<(), Error> {
+        check::exactly(
+            self.set,
+            Item::PublicKey,
+            self.set.public_key_len(),
+            self.offered,
+        )
+    }
+}
+
+impl fmt::Debug for Encapsulation<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Encapsulation({}, <redacted>)", self.set)
+    }
+}

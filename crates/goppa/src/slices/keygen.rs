@@ -1,0 +1,95 @@
+//! Generating a key pair, and rebuilding a public key.
+
+use super::{bridge::Bridge, check};
+use crate::{Error, Failure, Item, Kem, KeySink, Operation, Random};
+
+/// Generates a key pair, with one request to `random` for the seed.
+/// The workspace is [`Operation::Generate`]'s.
+#[inline]
+pub fn generate(
+    kem: impl Into<Kem>,
+    random: &mut (impl Random + ?Sized),
+    public: &mut [u8],
+    secret: &mut [u8],
+    workspace: &mut [u8],
+) -> Result<(), Error> {
+    let kem = kem.into();
+    check::public_key(kem.set, public)?;
+    generate_to_sink(kem, random, &mut memory_sink(public), secret, workspace)
+}
+
+/// Generates the key pair that follows from `seed`, which must be as secret and as random as a key.
+/// The workspace is [`Operation::Generate`]'s.
+#[inline]
+pub fn generate_from_seed(
+    kem: impl Into<Kem>,
+    seed: &[u8],
+    public: &mut [u8],
+    secret: &mut [u8],
+    workspace: &mut [u8],
+) -> Result<(), Error> {
+    let kem = kem.into();
+    check::exactly(kem.set, Item::Seed, kem.set.seed_len(), seed.len())?;
+    let mut give_seed = |request: &mut [u8]| {
+        request.copy_from_slice(seed);
+        Ok(())
+    };
+    generate(kem, &mut give_seed, public, secret, workspace)
+}
+
+/// Like [`generate`], but hands the public key to a sink and never holds it whole.
+#[inline]
+pub fn generate_to_sink(
+    kem: impl Into<Kem>,
+    random: &mut (impl Random + ?Sized),
+    public: &mut (impl KeySink + ?Sized),
+    secret: &mut [u8],
+    workspace: &mut [u8],
+) -> Result<(), Error> {
+    let Kem { set, cpu } = kem.into();
+    check::secret_key(set, secret)?;
+    let workspace = check::workspace(set, Operation::Generate, workspace)?;
+    let bridge = Bridge::default();
+    let (random, public) = (&mut bridge.random(random), &mut bridge.sink(public));
+    goppa_mceliece::generate(cpu, set.params(), random, public, secret, workspace)
+        .map_err(|error| bridge.explain(error))
+}
+
+/// Rebuilds a secret key's public key from its Goppa polynomial and control bits, not its seed.
+/// The workspace is [`Operation::Generate`]'s.
+#[inline]
+pub fn public_key(
+    kem: impl Into<Kem>,
+    secret: &[u8],
+    public: &mut [u8],
+    workspace: &mut [u8],
+) -> Result<(), Error> {
+    let kem = kem.into();
+    check::public_key(kem.set, public)?;
+    public_key_to_sink(kem, secret, &mut memory_sink(public), workspace)
+}
+
+/// Like [`public_key`], but hands the public key to a sink and never holds it whole.
+#[inline]
+pub fn public_key_to_sink(
+    kem: impl Into<Kem>,
+    secret: &[u8],
+    public: &mut (impl KeySink + ?Sized),
+    workspace: &mut [u8],
+) -> Result<(), Error> {
+    let Kem { set, cpu } = kem.into();
+    check::secret_key(set, secret)?;
+    let workspace = check::workspace(set, Operation::Generate, workspace)?;
+    let bridge = Bridge::default();
+    let public = &mut bridge.sink(public);
+    goppa_mceliece::public_key(cpu, set.params(), secret, public, workspace)
+        .map_err(|error| bridge.explain(error))
+}
+
+#[inline]
+fn memory_sink(key: &mut [u8]) -> impl KeySink {
+    move |offset: usize, bytes: &[u8]| -> Result<(), Failure> {
+        key[offset..][..bytes.len()].copy_from_slice(bytes);
+        Ok(())
+    }
+}
