@@ -1,0 +1,203 @@
+//! The command line. The doc comments here are the help text.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, ValueEnum};
+use goppa::{ParameterSet, key_file};
+
+const DEFAULT_SET: &str = ParameterSet::McEliece6688128f.name();
+
+const OVERVIEW: &str = "\
+Example:
+  goppa keygen --public bob.pub --secret bob.key
+  goppa encap --public bob.pub --ciphertext hello.ct --shared alice.ss
+  goppa decap --secret bob.key --ciphertext hello.ct --shared bob.ss
+
+A FILE of - is standard input or output.
+GOPPA_BACKEND=portable|avx2|avx512|neon picks the back end; the default is the fastest.";
+
+/// Classic McEliece keys and key exchanges
+#[derive(Parser)]
+#[command(name = "goppa", version, after_help = OVERVIEW)]
+pub enum Command {
+    /// Run one key exchange and show its sizes and times
+    #[command(after_help = "Example:\n  goppa demo --set mceliece348864f")]
+    Demo(Demo),
+    /// List the parameter sets and their sizes
+    #[command(after_help = "Example:\n  goppa sets --json")]
+    Sets(Sets),
+    /// Generate a key pair
+    #[command(after_help = "Example:\n  goppa keygen --public bob.pub --secret bob.key")]
+    Keygen(Keygen),
+    /// Make a shared secret and the ciphertext that carries it
+    #[command(
+        after_help = "Example:\n  goppa encap --public bob.pub --ciphertext hello.ct --shared alice.ss"
+    )]
+    Encap(Encap),
+    /// Recover the shared secret from a ciphertext
+    ///
+    /// A wrong ciphertext of the right length is not an error: it gives an unrelated secret.
+    #[command(
+        after_help = "Example:\n  goppa decap --secret bob.key --ciphertext hello.ct --shared bob.ss"
+    )]
+    Decap(Decap),
+    /// Rebuild the public key from a secret key
+    #[command(after_help = "Example:\n  goppa pubkey --secret bob.key --public bob.pub")]
+    Pubkey(Pubkey),
+    /// Describe a key file, without showing any secret
+    #[command(after_help = "Example:\n  goppa inspect bob.pub")]
+    Inspect(Inspect),
+    /// Print NIST's known-answer records
+    #[command(after_help = "Example:\n  goppa kat --set mceliece348864 | sha256sum")]
+    Kat(Kat),
+    /// Time each operation on this machine
+    #[command(after_help = "Example:\n  goppa bench --set mceliece348864f")]
+    Bench(Bench),
+}
+
+#[derive(Args)]
+pub struct Demo {
+    /// The parameter set
+    #[arg(long, value_parser = parse_set, default_value = DEFAULT_SET)]
+    pub set: ParameterSet,
+}
+
+#[derive(Args)]
+pub struct Sets {
+    /// Print JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Args)]
+pub struct Keygen {
+    /// The parameter set
+    #[arg(long, value_parser = parse_set, default_value = DEFAULT_SET)]
+    pub set: ParameterSet,
+    /// Where to write the public key
+    #[arg(long, value_name = "FILE")]
+    pub public: PathBuf,
+    /// Where to write the secret key
+    #[arg(long, value_name = "FILE")]
+    pub secret: PathBuf,
+    /// Derive the keys from this secret seed of 32 raw bytes
+    #[arg(long, value_name = "FILE")]
+    pub seed_file: Option<PathBuf>,
+    /// How to write the keys
+    #[arg(long, value_enum, ignore_case = true, default_value = "pem")]
+    pub format: Format,
+    /// Replace existing files
+    #[arg(long)]
+    pub force: bool,
+}
+
+#[derive(Args)]
+pub struct Encap {
+    /// The parameter set, which only a raw key needs
+    #[arg(long, value_parser = parse_set)]
+    pub set: Option<ParameterSet>,
+    /// The recipient's public key
+    #[arg(long, value_name = "FILE")]
+    pub public: PathBuf,
+    /// Where to write the ciphertext, as raw bytes
+    #[arg(long, value_name = "FILE")]
+    pub ciphertext: PathBuf,
+    /// Where to write the shared secret, as raw bytes
+    #[arg(long, value_name = "FILE")]
+    pub shared: PathBuf,
+    /// Replace existing files
+    #[arg(long)]
+    pub force: bool,
+}
+
+#[derive(Args)]
+pub struct Decap {
+    /// The parameter set, which only a raw key needs
+    #[arg(long, value_parser = parse_set)]
+    pub set: Option<ParameterSet>,
+    /// The secret key
+    #[arg(long, value_name = "FILE")]
+    pub secret: PathBuf,
+    /// The ciphertext, as raw bytes
+    #[arg(long, value_name = "FILE")]
+    pub ciphertext: PathBuf,
+    /// Where to write the shared secret, as raw bytes
+    #[arg(long, value_name = "FILE")]
+    pub shared: PathBuf,
+    /// Replace an existing file
+    #[arg(long)]
+    pub force: bool,
+}
+
+#[derive(Args)]
+pub struct Pubkey {
+    /// The parameter set, which only a raw key needs
+    #[arg(long, value_parser = parse_set)]
+    pub set: Option<ParameterSet>,
+    /// The secret key
+    #[arg(long, value_name = "FILE")]
+    pub secret: PathBuf,
+    /// Where to write the public key
+    #[arg(long, value_name = "FILE")]
+    pub public: PathBuf,
+    /// How to write the key
+    #[arg(long, value_enum, ignore_case = true, default_value = "pem")]
+    pub format: Format,
+    /// Replace an existing file
+    #[arg(long)]
+    pub force: bool,
+}
+
+#[derive(Args)]
+pub struct Inspect {
+    /// The parameter set, which only a raw key needs
+    #[arg(long, value_parser = parse_set)]
+    pub set: Option<ParameterSet>,
+    /// A public or secret key
+    pub file: PathBuf,
+    /// Print JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Args)]
+pub struct Kat {
+    /// The parameter set
+    #[arg(long, value_parser = parse_set)]
+    pub set: ParameterSet,
+    /// How many records to print
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    pub count: usize,
+}
+
+#[derive(Args)]
+pub struct Bench {
+    /// The parameter set
+    #[arg(long, value_parser = parse_set, default_value = DEFAULT_SET)]
+    pub set: ParameterSet,
+    /// Print JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Format {
+    Pem,
+    Der,
+    Raw,
+}
+
+impl From<Format> for key_file::Format {
+    fn from(format: Format) -> Self {
+        match format {
+            Format::Pem => Self::Pem,
+            Format::Der => Self::Der,
+            Format::Raw => Self::Raw,
+        }
+    }
+}
+
+fn parse_set(name: &str) -> Result<ParameterSet, String> {
+    name.parse()
+        .map_err(|error| format!("{error}, and `goppa sets` lists them"))
+}

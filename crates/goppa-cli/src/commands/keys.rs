@@ -1,0 +1,47 @@
+//! `goppa keygen` and `goppa pubkey`.
+
+use std::path::Path;
+
+use goppa::{Backend, SecretKey};
+
+use crate::{
+    args::{Keygen, Pubkey},
+    failure::Result,
+    input::Input,
+    output::{self, Access, Output},
+    stdio,
+};
+
+pub fn keygen(args: &Keygen, backend: Backend) -> Result<()> {
+    let outputs: [(&str, &Path); 2] = [("--public", &args.public), ("--secret", &args.secret)];
+    let seed = args.seed_file.as_deref().map(|path| ("--seed-file", path));
+    stdio::check_not_both_standard(outputs)?;
+    output::check_distinct(&[&outputs, seed.as_slice()].concat())?;
+    let format = args.format.into();
+    let public_file = Output::new(&args.public, format, Access::Public, args.force)?;
+    let secret_file = Output::new(&args.secret, format, Access::Secret, args.force)?;
+
+    let kem = args.set.with_backend(backend)?;
+    let (public, secret) = match &args.seed_file {
+        Some(path) => Input::read(path)?.parse(|seed| kem.generate_from_seed(seed))?,
+        None => kem.generate()?,
+    };
+    // The secret key goes first: if the process is killed in between, it can rebuild the other.
+    output::write_all(&[
+        (secret_file, secret.encode(format)?.as_bytes()),
+        (public_file, &public.encode(format)?),
+    ])
+}
+
+pub fn pubkey(args: &Pubkey, backend: Backend) -> Result<()> {
+    output::check_distinct(&[("--secret", &args.secret), ("--public", &args.public)])?;
+    let format = args.format.into();
+    let public_file = Output::new(&args.public, format, Access::Public, args.force)?;
+
+    let public = Input::read(&args.secret)?.parse(|file| {
+        SecretKey::decode(file, args.set)?
+            .with_backend(backend)?
+            .public_key()
+    })?;
+    output::write_all(&[(public_file, &public.encode(format)?)])
+}

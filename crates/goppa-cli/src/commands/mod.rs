@@ -1,0 +1,8 @@
+//! The subcommands. Those that write files check their outputs before they do any work.
+
+pub mod exchange;
+pub mod inspect;
+pub mod kat;
+pub mod keys;
+pub mod sets;
+pub mod timing;

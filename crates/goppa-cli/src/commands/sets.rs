@@ -1,0 +1,43 @@
+//! `goppa sets`.
+
+use std::fmt::Display;
+
+use goppa::ParameterSet;
+use serde_json::{Value, json};
+
+use crate::{args::Sets, failure::Result, stdio};
+
+pub fn list(args: &Sets) -> Result<()> {
+    if args.json {
+        return stdio::print_json(&ParameterSet::ALL.iter().map(to_json).collect());
+    }
+    let mut table = row(
+        "set (sizes in bytes)",
+        ["public key", "secret key", "ciphertext", "shared secret"],
+    );
+    for set in ParameterSet::ALL {
+        let sizes = [
+            set.public_key_len(),
+            set.secret_key_len(),
+            set.ciphertext_len(),
+            set.shared_secret_len(),
+        ];
+        table += &row(set.name(), sizes);
+    }
+    stdio::print(&table)
+}
+
+fn row(name: &str, [public, secret, ciphertext, shared]: [impl Display; 4]) -> String {
+    format!("{name:<20} {public:>11} {secret:>11} {ciphertext:>11} {shared:>14}\n")
+}
+
+fn to_json(set: &ParameterSet) -> Value {
+    json!({
+        "name": set.name(),
+        "public_key_bytes": set.public_key_len(),
+        "secret_key_bytes": set.secret_key_len(),
+        "ciphertext_bytes": set.ciphertext_len(),
+        "shared_secret_bytes": set.shared_secret_len(),
+        "seed_bytes": set.seed_len(),
+    })
+}

@@ -1,0 +1,67 @@
+//! Reading a file: bounded, wiped afterwards, and named in every error.
+
+use std::{
+    fs::File,
+    io::{self, Read},
+    path::Path,
+};
+
+use goppa::key_file::MAX_LEN;
+use zeroize::Zeroize;
+
+use crate::{
+    failure::{Failure, Result, with_advice},
+    stdio,
+};
+
+pub struct Input {
+    name: String,
+    /// Never outgrows its first allocation, which would leave a copy behind.
+    bytes: Vec<u8>,
+}
+
+impl Input {
+    pub fn read(path: &Path) -> Result<Self> {
+        let (name, file) = if stdio::is_standard(path) {
+            ("standard input".to_owned(), stdio::unbuffered(io::stdin()))
+        } else {
+            (path.display().to_string(), File::open(path))
+        };
+        // A pipe does not tell its length, and pages that are never touched cost nothing.
+        let mut input = Self {
+            name,
+            bytes: Vec::with_capacity(MAX_LEN + 1),
+        };
+        match file.and_then(|file| input.fill(file)) {
+            Ok(()) => Ok(input),
+            Err(error) => Err(Failure::about(&input.name, error)),
+        }
+    }
+
+    /// Runs `parse` on the contents, and blames this file for its error.
+    pub fn parse<T>(
+        &self,
+        parse: impl FnOnce(&[u8]) -> std::result::Result<T, goppa::Error>,
+    ) -> Result<T> {
+        parse(&self.bytes).map_err(|error| Failure::about(&self.name, with_advice(&error)))
+    }
+
+    fn fill(&mut self, file: File) -> io::Result<()> {
+        let limit = MAX_LEN as u64;
+        if file.metadata()?.len() > limit
+            || file.take(limit + 1).read_to_end(&mut self.bytes)? > MAX_LEN
+        {
+            let mebibytes = MAX_LEN >> 20;
+            return Err(io::Error::other(format!(
+                "over {mebibytes} MiB, far more than any key, seed or ciphertext; check the file name"
+            )));
+        }
+        Ok(())
+    }
+}
+
+impl Drop for Input {
+    fn drop(&mut self) {
+        self.bytes.as_mut_slice().zeroize();
+    }
+}

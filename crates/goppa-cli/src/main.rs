@@ -1,0 +1,58 @@
+//! The `goppa` command.
+
+#![forbid(unsafe_code)]
+
+mod args;
+mod commands;
+mod failure;
+mod input;
+mod output;
+mod stdio;
+
+use std::{env, process::ExitCode};
+
+use clap::Parser;
+use goppa::Backend;
+
+use args::Command;
+use commands::{exchange, inspect, kat, keys, sets, timing};
+use failure::{Failure, Result};
+
+fn main() -> ExitCode {
+    match run(Command::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(failure) => failure.report(),
+    }
+}
+
+fn run(command: Command) -> Result<()> {
+    let backend = chosen_backend()?;
+    match command {
+        Command::Demo(args) => timing::demo(&args, backend),
+        Command::Sets(args) => sets::list(&args),
+        Command::Keygen(args) => keys::keygen(&args, backend),
+        Command::Encap(args) => exchange::encap(&args, backend),
+        Command::Decap(args) => exchange::decap(&args, backend),
+        Command::Pubkey(args) => keys::pubkey(&args, backend),
+        Command::Inspect(args) => inspect::inspect(&args, backend),
+        Command::Kat(args) => kat::print_records(&args, backend),
+        Command::Bench(args) => timing::bench(&args, backend),
+    }
+}
+
+fn chosen_backend() -> Result<Backend> {
+    let Some(name) = env::var_os("GOPPA_BACKEND").filter(|name| !name.is_empty()) else {
+        return Ok(Backend::best());
+    };
+    let name = name.to_string_lossy();
+    let describe = |error: goppa::Error| format!("GOPPA_BACKEND={name}: {error}");
+    let backend: Backend = name
+        .parse()
+        .map_err(|error| Failure::Usage(describe(error)))?;
+    if !backend.is_available() {
+        return Err(Failure::Run(describe(goppa::Error::BackendUnavailable(
+            backend,
+        ))));
+    }
+    Ok(backend)
+}
