@@ -63,3 +63,8 @@ pub use error::{Error, Item};
 #[cfg(feature = "alloc")]
 pub use owned::{MAX_BATCH_LEN, PreparedKey, PublicKey, SecretBytes, SecretKey, SharedSecret};
 pub use set::{Operation, ParameterSet};
+
+/// Runs the manual's examples as tests.
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/usage.md")]
+struct Manual;

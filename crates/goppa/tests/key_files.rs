@@ -1,0 +1,296 @@
+//! Key files: our encodings, another library's, text as people save it, and damage.
+
+mod common;
+
+use common::*;
+use goppa::{
+    Error, Item, ParameterSet, PublicKey, Random, SecretKey,
+    key_file::{Format, KeyFile, MAX_LEN, Problem},
+};
+
+/// Encodings do not look inside a key, so any well-formed bytes will do.
+fn keys(set: ParameterSet) -> (PublicKey<'static>, SecretKey) {
+    let mut secret = vec![0; set.secret_key_len()];
+    seeded(0).fill(&mut secret).unwrap();
+    let public: Vec<u8> = secret
+        .iter()
+        .cycle()
+        .take(set.public_key_len())
+        .map(|byte| byte & 31)
+        .collect();
+    (
+        PublicKey::from_bytes(set, &public).unwrap(),
+        SecretKey::from_bytes(set, &secret).unwrap(),
+    )
+}
+
+fn secret_file(format: Format) -> Vec<u8> {
+    keys(SMALL).1.encode(format).unwrap().as_bytes().to_vec()
+}
+
+fn secret_pem() -> String {
+    String::from_utf8(secret_file(Format::Pem)).unwrap()
+}
+
+fn problem(file: impl AsRef<[u8]>, set: Option<ParameterSet>) -> Problem {
+    match SecretKey::decode(file.as_ref(), set) {
+        Err(Error::KeyFile(problem)) => problem,
+        other => panic!("{other:?}"),
+    }
+}
+
+#[test]
+fn every_set_round_trips_in_every_format_that_it_has() {
+    for &set in ParameterSet::ALL {
+        let (public, secret) = keys(set);
+        for format in [Format::Raw, Format::Der, Format::Pem] {
+            if format != Format::Raw && set.name().starts_with("mceliece348864pc") {
+                assert!(matches!(
+                    public.encode(format),
+                    Err(Error::Unsupported { .. })
+                ));
+                assert!(matches!(
+                    secret.encode(format),
+                    Err(Error::Unsupported { .. })
+                ));
+                continue;
+            }
+            let hint = (format == Format::Raw).then_some(set);
+            let file = KeyFile::decode(&public.encode(format).unwrap(), hint).unwrap();
+            assert_eq!(
+                (file.format, file.public.as_ref(), file.secret),
+                (format, Some(&public), None)
+            );
+            let file = KeyFile::decode(secret.encode(format).unwrap().as_bytes(), hint).unwrap();
+            assert_eq!(
+                (file.format, file.public, file.secret.as_ref()),
+                (format, None, Some(&secret))
+            );
+        }
+    }
+}
+
+#[test]
+fn iso_oids_count_through_sizes_and_variants() {
+    let names = ["460896", "6688128", "6960119", "8192128"]
+        .into_iter()
+        .flat_map(|size| ["", "f", "pc", "pcf"].map(|variant| format!("mceliece{size}{variant}")));
+    for (number, name) in (1..).zip(names) {
+        let der = keys(name.parse().unwrap()).1.encode(Format::Der).unwrap();
+        assert_eq!(
+            hex::encode(&der.as_bytes()[7..19]),
+            format!("300a060828818c71020206{number:02x}")
+        );
+    }
+}
+
+#[test]
+fn the_smallest_size_is_written_as_botan_does() {
+    let (public, secret) = keys(SMALL);
+    let algorithm = "300d060b2b0601040181b01a050102";
+    let header = hex::decode(format!("308303fc15{algorithm}038303fc0100")).unwrap();
+    assert!(public.encode(Format::Der).unwrap() == [&header, public.as_bytes()].concat());
+    let header = hex::decode(format!("30821972020100{algorithm}0482195c")).unwrap();
+    assert!(secret_file(Format::Der) == [&header, secret.as_bytes()].concat());
+}
+
+#[test]
+fn bouncy_castle_and_we_write_the_same_files() {
+    let file = |name| vector_file(&format!("bouncycastle-1.86-mceliece460896f/{name}"));
+    let secret = SecretKey::decode(&file("secret.der"), None).unwrap();
+    assert_eq!(secret.set(), ParameterSet::McEliece460896f);
+    assert_eq!(
+        secret
+            .decapsulate(&file("ciphertext.bin"))
+            .unwrap()
+            .as_bytes(),
+        file("shared.bin")
+    );
+    assert!(secret.encode(Format::Der).unwrap().as_bytes() == file("secret.der"));
+    let public = secret.public_key().unwrap().encode(Format::Der).unwrap();
+    assert_eq!(
+        sha256(public).as_bytes(),
+        file("public.der.sha256").trim_ascii()
+    );
+}
+
+#[test]
+fn pem_is_read_as_people_save_it() {
+    let pem = secret_pem();
+    assert!(
+        pem.starts_with("-----BEGIN PRIVATE KEY-----\n")
+            && pem.ends_with("\n-----END PRIVATE KEY-----\n")
+    );
+    assert_eq!(pem.lines().map(str::len).max(), Some(64));
+
+    let with_mark = format!("\u{feff}{pem}");
+    let variants: [Vec<u8>; _] = [
+        pem.replace('\n', "\r\n").into(),
+        pem.replace('\n', "\r").into(),
+        pem.replace('\n', " \n\t  ").into(),
+        pem.replace('\n', "").into(),
+        pem.trim_end().into(),
+        format!("Zo\u{eb}'s key -----\n\n{pem}\n-- \nsent from a phone").into(),
+        format!("-----BEGIN CERTIFICATE-----\nAAAA\n-----END CERTIFICATE-----\n{pem}").into(),
+        // As long as another set's raw key.
+        format!("{pem:13608}").into(),
+        with_mark
+            .encode_utf16()
+            .flat_map(u16::to_le_bytes)
+            .collect(),
+        with_mark
+            .encode_utf16()
+            .flat_map(u16::to_be_bytes)
+            .collect(),
+        with_mark.into(),
+    ];
+    for (index, file) in variants.iter().enumerate() {
+        assert_eq!(
+            SecretKey::decode(file, None),
+            Ok(keys(SMALL).1),
+            "variant {index}"
+        );
+    }
+}
+
+#[test]
+fn one_pem_file_may_hold_both_keys() {
+    let (public, secret) = keys(SMALL);
+    let file = [
+        secret_file(Format::Pem),
+        public.encode(Format::Pem).unwrap(),
+    ]
+    .concat();
+    assert_eq!(PublicKey::decode(&file, None), Ok(public));
+    assert_eq!(SecretKey::decode(&file, None), Ok(secret));
+}
+
+#[test]
+fn a_raw_key_that_starts_like_der_is_still_raw() {
+    let mut raw = secret_file(Format::Raw);
+    raw[..7].copy_from_slice(&[0x30, 0x82, 0x19, 0x58, 2, 1, 0]);
+    assert!(SecretKey::decode(&raw, Some(SMALL)).unwrap().as_bytes() == raw);
+}
+
+#[test]
+fn the_wrong_kind_of_key_is_named() {
+    let (public, secret) = (Item::PublicKey, Item::SecretKey);
+    for format in [Format::Raw, Format::Der, Format::Pem] {
+        let file = keys(SMALL).0.encode(format).unwrap();
+        assert_eq!(
+            problem(file, Some(SMALL)),
+            Problem::WrongKind {
+                expected: secret,
+                found: public
+            }
+        );
+        assert_eq!(
+            PublicKey::decode(&secret_file(format), None),
+            Err(Problem::WrongKind {
+                expected: public,
+                found: secret
+            }
+            .into())
+        );
+    }
+}
+
+#[test]
+fn each_other_problem_is_named() {
+    let (pem, raw) = (secret_pem(), secret_file(Format::Raw));
+    assert_eq!(
+        problem(&raw, None),
+        Problem::SetNeeded {
+            item: Item::SecretKey,
+            len: 6492
+        }
+    );
+    assert_eq!(
+        problem(&pem, Some(PADDED)),
+        Problem::WrongSet {
+            expected: PADDED,
+            found: SMALL
+        }
+    );
+    assert_eq!(problem(&raw[1..], None), Problem::NotAKey { len: 6491 });
+    assert_eq!(problem("", None), Problem::NotAKey { len: 0 });
+    assert_eq!(problem(hex::encode(&raw), Some(SMALL)), Problem::NotPem);
+    assert_eq!(problem(vec![0; MAX_LEN + 1], None), Problem::TooLarge);
+    assert_eq!(
+        problem(pem.repeat(2), None),
+        Problem::SeveralKeys(Item::SecretKey)
+    );
+    assert_eq!(
+        problem(pem.replace("PRIVATE", "ENCRYPTED PRIVATE"), None),
+        Problem::Encrypted
+    );
+    assert_eq!(
+        problem(pem.replace("PRIVATE", "RSA PRIVATE"), None),
+        Problem::UnknownLabel("RSA PRIVATE KEY".into())
+    );
+    let ed25519 = [
+        hex::decode("302e020100300506032b657004220420").unwrap(),
+        vec![0; 32],
+    ]
+    .concat();
+    assert_eq!(
+        problem(ed25519, None),
+        Problem::UnknownAlgorithm("1.3.101.112".into())
+    );
+    for (file, set) in [(&raw[1..], SMALL), (&raw, PADDED)] {
+        assert!(matches!(
+            SecretKey::decode(file, Some(set)),
+            Err(Error::Length {
+                item: Item::SecretKey,
+                ..
+            })
+        ));
+    }
+}
+
+#[test]
+fn damage_is_described_without_quoting_the_key() {
+    let (pem, der) = (secret_pem(), secret_file(Format::Der));
+    let message = |file: &[u8]| problem(file, None).to_string();
+    assert_eq!(
+        message(&der[..100]),
+        "damaged DER: it declares 6518 bytes but has 100"
+    );
+    assert!(message(&pem.as_bytes()[..1000]).ends_with("so the file is cut short"));
+    assert!(
+        message(
+            pem.replacen('A', "!", 2)
+                .replace("PRIV!TE", "PRIVATE")
+                .as_bytes()
+        )
+        .ends_with("not valid Base64")
+    );
+    assert_eq!(
+        message(pem.replacen("KEY-----", "KEY", 1).as_bytes()),
+        "damaged PEM: the BEGIN line is damaged"
+    );
+}
+
+#[test]
+fn no_cut_or_changed_header_is_misread() {
+    let secret = keys(SMALL).1;
+    for format in [Format::Der, Format::Pem] {
+        let file = secret_file(format);
+        for len in (0..200).chain(file.len() - 20..file.len() - 1) {
+            assert!(
+                SecretKey::decode(&file[..len], Some(SMALL)).is_err(),
+                "{format} cut to {len}"
+            );
+        }
+        for bit in 0..26 * 8 {
+            let mut file = file.clone();
+            file[bit / 8] ^= 1 << (bit % 8);
+            assert!(
+                SecretKey::decode(&file, Some(SMALL))
+                    .ok()
+                    .is_none_or(|key| key == secret),
+                "{format} bit {bit}"
+            );
+        }
+    }
+}

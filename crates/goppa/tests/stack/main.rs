@@ -1,0 +1,89 @@
+//! Every call fits a small thread, and leaves no secret on its stack or in its workspace.
+//!
+//! `cargo xtask check stack` runs this file again from outside the workspace, on Cargo's default
+//! release and debug profiles.
+
+#[cfg(all(target_arch = "x86_64", unix))]
+mod residue;
+#[cfg_attr(not(all(target_arch = "x86_64", unix)), allow(dead_code))]
+mod scene;
+
+use goppa::{Backend, Kem, ParameterSet};
+use scene::{BATCH, Call, Scene, Watcher, replay, step};
+
+/// Every size, with every mix of `f` and `pc` among them.
+const SETS: [ParameterSet; 5] = [
+    ParameterSet::McEliece348864,
+    ParameterSet::McEliece460896pc,
+    ParameterSet::McEliece6688128f,
+    ParameterSet::McEliece6960119pcf,
+    ParameterSet::McEliece8192128f,
+];
+
+fn backends() -> impl Iterator<Item = Backend> {
+    Backend::ALL
+        .iter()
+        .copied()
+        .filter(|backend| backend.is_available())
+}
+
+fn on_thread(stack: usize, work: impl FnOnce() + Send) {
+    let builder = std::thread::Builder::new().stack_size(stack);
+    std::thread::scope(|scope| builder.spawn_scoped(scope, work).unwrap().join().unwrap());
+}
+
+/// Plays `scene` through the owned types.
+fn play_owned(scene: &Scene, kem: Kem, watch: Watcher) {
+    let random = || replay(&scene.randomness);
+    let delivered: Vec<&[u8]> = scene.delivered.chunks(kem.set().ciphertext_len()).collect();
+    let (public, secret) = step(watch, || kem.generate_with(&mut random()));
+    let rebuilt = step(watch, || secret.public_key());
+    let (_, sent) = step(watch, || public.encapsulate_with(&mut random()));
+    let all_sent = step(watch, || public.encapsulate_batch_with(2, &mut random()));
+    let received = step(watch, || secret.decapsulate(delivered[0]));
+    let prepared = step(watch, || Ok(secret.prepare()));
+    let received_again = step(watch, || prepared.decapsulate(delivered[0]));
+    let all_received = step(watch, || prepared.decapsulate_batch(&delivered[..2]));
+
+    assert!(rebuilt.as_bytes() == scene.public && secret.as_bytes() == scene.secret);
+    assert!(scene.sent.starts_with(sent.as_bytes()) && all_sent[0].1 == sent);
+    assert!(scene.received.starts_with(received.as_bytes()));
+    assert!(received_again == received && all_received[0] == received);
+}
+
+fn fits_128_kib(set: ParameterSet) {
+    on_thread(128 << 10, || {
+        let expected = Scene::new(set.into(), 0, BATCH);
+        let (mut scene, mut workspace) = (expected.clone(), expected.workspace());
+        for backend in backends() {
+            for call in Call::ALL {
+                scene.play(call, backend, &mut workspace, &mut |call| call());
+                assert!(
+                    scene == expected,
+                    "{set} on {backend}: {call:?} gave other bytes"
+                );
+            }
+            play_owned(&scene, set.with_backend(backend).unwrap(), &mut |call| {
+                call()
+            });
+        }
+    });
+}
+
+/// One test a size, so that they share the cores and can be picked by name.
+macro_rules! for_each_size {
+    ($check:ident) => {
+        mod $check {
+            $crate::for_each_size!($check, n348864 = 0, n460896 = 1, n6688128 = 2, n6960119 = 3, n8192128 = 4);
+        }
+    };
+    ($check:ident, $($size:ident = $index:literal),*) => {
+        $(#[test]
+        fn $size() {
+            super::$check($crate::SETS[$index]);
+        })*
+    };
+}
+use for_each_size;
+
+for_each_size!(fits_128_kib);

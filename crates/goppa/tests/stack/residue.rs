@@ -1,0 +1,185 @@
+//! What a call leaves behind.
+//!
+//! A search finds only secrets in the form that we know them, and the library works on bitsliced and
+//! transposed ones. So each call also runs on two secrets at the same addresses, over a freshly painted
+//! stack, and the dead stack and the workspace must come out the same byte for byte.
+
+use std::{arch::asm, collections::HashSet, hint::black_box};
+
+use goppa::ParameterSet;
+
+use crate::{
+    backends, for_each_size, on_thread, play_owned,
+    scene::{BATCH, Call, Scene, Watcher},
+};
+
+/// How much dead stack is examined: twice what any call may use.
+const WINDOW: usize = 256 << 10;
+const PAINT: u8 = 0x5a;
+
+/// Paints the stack, makes `call`, and returns the dead stack, lowest address first.
+fn dead_stack(mut call: &mut dyn FnMut()) -> Vec<u8> {
+    extern "C" fn enter(call: &mut &mut dyn FnMut()) {
+        call();
+    }
+
+    let mut copy = vec![0; WINDOW];
+    // SAFETY: assembly may use the stack below rsp, and every caller's thread has `WINDOW` bytes of it
+    // to spare. The pushes keep rsp aligned, rbx and rbp are restored, and `copy` has `WINDOW` bytes.
+    unsafe {
+        asm!(
+            "push rbx", "push rbp", "push rdi", "push rsi",
+            "lea rdi, [rsp - {window}]", "mov ecx, {window}", "mov eax, {paint}", "rep stosb",
+            // The call pushes these, and they would carry our loop counters into the comparison.
+            ".irp register, rbx, rbp, rdx, rsi, r8, r9, r10, r11, r12, r13, r14, r15",
+            "xor \\register, \\register",
+            ".endr",
+            "mov rdi, [rsp]", "call {enter}",
+            "mov rdi, [rsp + 8]", "lea rsi, [rsp - {window}]", "mov ecx, {window}", "rep movsb",
+            "add rsp, 16", "pop rbp", "pop rbx",
+            window = const WINDOW, paint = const PAINT, enter = sym enter,
+            in("rdi") copy.as_mut_ptr(), in("rsi") &raw mut call,
+            out("r12") _, out("r13") _, out("r14") _, out("r15") _, clobber_abi("C"),
+        );
+    }
+    copy
+}
+
+/// The dead stack after each step of `play`.
+#[inline(never)]
+fn dead_stacks(play: &mut dyn FnMut(Watcher)) -> Vec<Vec<u8>> {
+    let mut stacks = Vec::with_capacity(8);
+    black_box(play)(&mut |call| stacks.push(dead_stack(call)));
+    stacks
+}
+
+/// How far below the caller the deepest difference lies.
+fn deepest_difference(a: &[u8], b: &[u8]) -> Option<usize> {
+    (a != b).then(|| a.iter().zip(b).skip_while(|(a, b)| a == b).count())
+}
+
+/// Every eight bytes in a row of the scene's secrets: the seed, g, the control bits, s, the randomness
+/// that gives the error vectors, and the shared secrets.
+struct Needles<'a>(HashSet<&'a [u8]>);
+
+impl<'a> Needles<'a> {
+    fn of(scene: &'a Scene) -> Self {
+        let secrets = [
+            &scene.secret[..],
+            &scene.randomness[..8192],
+            &scene.sent,
+            &scene.received,
+        ];
+        // Control bits have runs of zeros, which are no secret.
+        let is_telling = |bytes: &&[u8]| {
+            bytes
+                .iter()
+                .filter(|&&byte| byte != 0 && byte != 0xff)
+                .count()
+                > 6
+        };
+        Self(
+            secrets
+                .iter()
+                .flat_map(|secret| secret.windows(8))
+                .filter(is_telling)
+                .collect(),
+        )
+    }
+
+    fn found_in(&self, memory: &[u8]) -> bool {
+        // Nearly all is paint or zeros, which whole blocks at a time rule out much faster.
+        let is_blank = |block: &[u8]| block[1..] == block[..block.len() - 1];
+        let blocks = memory
+            .windows(264)
+            .step_by(256)
+            .chain(memory.rchunks(264).next());
+        let mut candidates = blocks
+            .filter(|block| !is_blank(block))
+            .flat_map(|block| block.windows(8));
+        candidates.any(|bytes| self.0.contains(bytes))
+    }
+}
+
+fn leaves_no_secret(set: ParameterSet) {
+    on_thread(2 * WINDOW, || {
+        let scenes = [0, 1].map(|number| Scene::new(set.into(), number, BATCH));
+        let needles = scenes.each_ref().map(Needles::of);
+        let (mut scene, mut workspace) = (scenes[0].clone(), scenes[0].workspace());
+        for backend in backends() {
+            for call in Call::ALL {
+                let case = format!("{set} on {backend}, {call:?}");
+                let mut runs = Vec::new();
+                for (secrets, needles) in scenes.iter().zip(&needles) {
+                    scene.load(secrets);
+                    let stacks =
+                        dead_stacks(&mut |watch| scene.play(call, backend, &mut workspace, watch));
+                    assert!(
+                        scene == *secrets,
+                        "{case}: wrong output, or a prepared key not wiped"
+                    );
+                    assert!(
+                        !needles.found_in(&workspace),
+                        "{case}: a secret in the workspace"
+                    );
+                    assert!(
+                        !stacks.iter().any(|stack| needles.found_in(stack)),
+                        "{case}: a secret on the stack"
+                    );
+                    runs.push((stacks, workspace.clone()));
+                }
+                assert!(
+                    runs[0].1 == runs[1].1,
+                    "{case}: the workspace depends on a secret"
+                );
+                for (a, b) in runs[0].0.iter().zip(&runs[1].0) {
+                    assert_eq!(
+                        deepest_difference(a, b),
+                        None,
+                        "{case}: the stack this deep depends on a secret"
+                    );
+                }
+                let depth = |stack: &Vec<u8>| deepest_difference(stack, &[PAINT; WINDOW]);
+                println!(
+                    "{case}: {} bytes of stack",
+                    runs[0].0.iter().filter_map(depth).max().unwrap()
+                );
+            }
+
+            // The heap's addresses vary, so the owned types get the search alone.
+            let kem = set.with_backend(backend).unwrap();
+            for stack in dead_stacks(&mut |watch| play_owned(&scenes[0], kem, watch)) {
+                assert!(
+                    !needles[0].found_in(&stack),
+                    "{set} on {backend}: an owned call left a secret"
+                );
+            }
+        }
+    });
+}
+
+for_each_size!(leaves_no_secret);
+
+#[test]
+fn planted_secrets_are_found() {
+    on_thread(2 * WINDOW, || {
+        let scene = Scene::new(ParameterSet::McEliece348864f.into(), 0, 1);
+        let needles = Needles::of(&scene);
+        let mut bytes = [0; 8];
+        let mut leave = |secret: [u8; 8]| {
+            bytes = secret;
+            dead_stacks(&mut |watch| watch(&mut || _ = black_box([black_box(bytes); 64]))).remove(0)
+        };
+        let plain: [u8; 8] = scene.sent[..8].try_into().unwrap();
+        let disguised = plain.map(u8::reverse_bits);
+        let stacks: Vec<Vec<u8>> = black_box([plain, disguised, disguised])
+            .into_iter()
+            .map(&mut leave)
+            .collect();
+
+        assert!(needles.found_in(&stacks[0]));
+        assert!(!needles.found_in(&stacks[1]));
+        assert!(deepest_difference(&stacks[0], &stacks[1]).is_some());
+        assert_eq!(deepest_difference(&stacks[1], &stacks[2]), None);
+    });
+}
