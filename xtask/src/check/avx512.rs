@@ -1,0 +1,24 @@
+//! The AVX-512 back end gives the right bytes, whether or not this CPU can run it.
+
+use anyhow::Result;
+
+use super::{cargo_for, program_for};
+use crate::shell::Run;
+
+pub fn check(full: bool) -> Result<()> {
+    let sets: &[&str] = if full {
+        &["all"]
+    } else {
+        &["mceliece348864", "mceliece348864pcf", "mceliece6960119pcf"]
+    };
+    program_for("avx512", "vectors")?.args(sets).run()?;
+    if full {
+        // These hold each kernel to its plain twin, on every back end that they find.
+        let packages = ["--package=goppa-arch", "--package=goppa-mceliece"];
+        cargo_for("avx512", ".", "test")?
+            .arg("--lib")
+            .args(packages)
+            .run()?;
+    }
+    Ok(())
+}

@@ -1,0 +1,61 @@
+//! `cargo xtask check`: one module an area. The programs that they run are in `checks/`.
+
+pub mod avx512;
+pub mod constant_time;
+pub mod stack;
+
+use std::{env, process::Command};
+
+use anyhow::{Result, ensure};
+
+use crate::shell;
+
+/// One set for each field, of which the second is the padded size: with neither `f` nor `pc`, and with both.
+const QUICK_SETS: [&str; 2] = ["mceliece348864", "mceliece6960119pcf"];
+
+fn require_x86_linux() -> Result<()> {
+    let host = (env::consts::ARCH, env::consts::OS);
+    ensure!(
+        host == ("x86_64", "linux"),
+        "this check needs Linux on x86-64"
+    );
+    Ok(())
+}
+
+/// Whether this CPU runs the AVX-512 back end.
+fn has_avx512() -> bool {
+    #[cfg(target_arch = "x86_64")]
+    return is_x86_feature_detected!("avx512vl") && is_x86_feature_detected!("avx512bw");
+    #[cfg(not(target_arch = "x86_64"))]
+    false
+}
+
+/// Cargo's `run` or `test` in `folder`, for programs that use `backend`: on this CPU or, if it lacks
+/// AVX-512, on an emulated one. They are static either way, so that one build serves both.
+fn cargo_for(backend: &str, folder: &str, subcommand: &str) -> Result<Command> {
+    require_x86_linux()?;
+    let mut cargo = shell::cargo(folder);
+    cargo.args([
+        subcommand,
+        "--quiet",
+        "--release",
+        "--locked",
+        "--target=x86_64-unknown-linux-gnu",
+    ]);
+    cargo.env("RUSTFLAGS", "-Ctarget-feature=+crt-static");
+    if backend == "avx512" && !has_avx512() {
+        println!("This CPU lacks AVX-512: not run on hardware, but emulated by Bochs.");
+        let runner = serde_json::to_string(&(env::current_exe()?, "emulate"))?;
+        cargo.arg(format!(
+            "--config=target.x86_64-unknown-linux-gnu.runner={runner}"
+        ));
+    }
+    Ok(cargo)
+}
+
+/// Runs a program of `checks/` as `cargo_for` does. The caller adds the sets.
+fn program_for(backend: &str, program: &str) -> Result<Command> {
+    let mut cargo = cargo_for(backend, "checks", "run")?;
+    cargo.args(["--features=probe", "--bin", program, "--", backend]);
+    Ok(cargo)
+}

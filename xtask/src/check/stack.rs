@@ -1,0 +1,46 @@
+//! The stack tests of `crates/goppa/tests/stack`, built as another crate would build Goppa.
+//!
+//! Dependents do not inherit our profiles, and unoptimised code uses the most stack.
+
+use anyhow::Result;
+
+use crate::shell::{self, Run};
+
+/// What the docs advise: optimise the dependencies of a debug build.
+const CURE: &str = r#"--config=profile.dev.package."*".opt-level=3"#;
+
+pub fn check(full: bool) -> Result<()> {
+    let cargo = |subcommand: &str, profile: &[&str]| {
+        let mut cargo = shell::cargo("checks");
+        cargo
+            .args([subcommand, "--quiet", "--locked"])
+            .args(profile);
+        cargo
+    };
+    // Unoptimised, the larger sizes take many minutes.
+    let debug_tests: &[&str] = if full { &[] } else { &["n348864", "planted"] };
+    for (name, profile, tests) in [
+        ("The release profile", &["--release"][..], &[][..]),
+        ("The default debug profile", &[], debug_tests),
+        (
+            "The debug profile with optimised dependencies",
+            &[CURE],
+            &[],
+        ),
+    ] {
+        println!("{name}:");
+        cargo("test", profile)
+            .args(["--test=stack", "--"])
+            .args(tests)
+            .run()?;
+        cargo("run", profile)
+            .args([
+                "--bin=keygen-time",
+                "best",
+                "mceliece348864f",
+                "mceliece6688128f",
+            ])
+            .run()?;
+    }
+    Ok(())
+}

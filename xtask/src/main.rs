@@ -1,0 +1,78 @@
+//! `cargo xtask`: every check and measurement beyond `cargo test`. See `docs/checks.md`.
+
+mod bochs;
+mod check;
+mod measure;
+mod shell;
+
+use std::{path::PathBuf, process::ExitCode};
+
+use anyhow::Result;
+use clap::{Parser, Subcommand, ValueEnum};
+
+/// Goppa's checks and measurements. Each installs what it lacks, or names the step to take.
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    /// Run the checks of one area
+    Check {
+        area: Check,
+        /// Add the slow tier
+        #[arg(long)]
+        full: bool,
+    },
+    /// Print the tables that the docs hold
+    Measure {
+        #[command(subcommand)]
+        area: Measure,
+        /// Print one flat object of numbers instead
+        #[arg(long, global = true)]
+        json: bool,
+    },
+    /// Run a static x86-64 Linux program on an emulated CPU with AVX-512
+    Emulate {
+        program: PathBuf,
+        #[arg(allow_hyphen_values = true, trailing_var_arg = true)]
+        arguments: Vec<String>,
+    },
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Check {
+    /// No branch or address depends on a secret
+    ConstantTime,
+    /// The AVX-512 back end gives the known answers, on this CPU or an emulated one
+    Avx512,
+    /// Every call fits a 128 KiB thread and leaves no secret behind, as other crates build it
+    Stack,
+}
+
+#[derive(Subcommand)]
+enum Measure {
+    /// Race against pqcrypto-classicmceliece and pq-mceliece
+    X86(measure::x86::Options),
+}
+
+fn run(task: Task) -> Result<()> {
+    match task {
+        Task::Check { area, full } => match area {
+            Check::ConstantTime => check::constant_time::check(full),
+            Check::Avx512 => check::avx512::check(full),
+            Check::Stack => check::stack::check(full),
+        },
+        Task::Measure { area, json } => match area {
+            Measure::X86(options) => measure::x86::measure(&options, json),
+        },
+        Task::Emulate { program, arguments } => bochs::run(&program, &arguments),
+    }
+}
+
+fn main() -> ExitCode {
+    match run(Task::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
