@@ -1,0 +1,115 @@
+//! The portable back end: a general register, as one or two 32-bit lanes.
+
+use super::bitwise_operators;
+use crate::ct::opaque;
+use crate::vector::{Vector, exchange_in_lanes};
+
+/// A general register as a [`Vector`].
+#[derive(Clone, Copy)]
+#[repr(transparent)]
+pub struct Word(usize);
+
+/// The lowest bit of each lane.
+const LOW: usize = 0x1_0000_0001_u64 as usize;
+/// The highest bit of each lane.
+const HIGH: usize = LOW << 31;
+
+impl Word {
+    /// The word with these bits.
+    #[inline(always)]
+    pub const fn new(bits: usize) -> Self {
+        Self(bits.to_le())
+    }
+
+    /// This word's bits.
+    #[inline(always)]
+    pub const fn bits(self) -> usize {
+        usize::from_le(self.0)
+    }
+
+    /// Fills the lanes whose top bit is set in `bits`.
+    #[inline(always)]
+    fn from_top_bits(bits: usize) -> Self {
+        // The barrier keeps the compiler from seeing a comparison, which it may turn into a branch.
+        if Self::LANES == 1 {
+            return Self::new(opaque((bits as isize >> 31) as usize));
+        }
+        let low = opaque((bits >> 31) & LOW);
+        Self::new((low << 31 << 1).wrapping_sub(low))
+    }
+}
+
+bitwise_operators!([] Word, |a, b| Self(a & b), Self(a | b), Self(a ^ b));
+
+impl Vector for Word {
+    type Unaligned = [u8; size_of::<usize>()];
+
+    #[inline(never)]
+    fn outline<A, B, C, R>(a: A, b: B, c: C, body: impl FnOnce(A, B, C) -> R) -> R {
+        body(a, b, c)
+    }
+
+    #[inline(always)]
+    fn splat(lane: u32) -> Self {
+        Self::new(lane as usize * LOW)
+    }
+
+    #[inline(always)]
+    fn shift_up(self, count: usize) -> Self {
+        Self::new(self.bits() << count) & Self::splat(u32::MAX << count)
+    }
+
+    #[inline(always)]
+    fn shift_down(self, count: usize) -> Self {
+        Self::new(self.bits() >> count) & Self::splat(u32::MAX >> count)
+    }
+
+    #[inline(always)]
+    fn spread(self, bit: usize) -> Self {
+        Self::from_top_bits(self.bits() << (31 - bit))
+    }
+
+    #[inline(always)]
+    fn minus(self, other: Self) -> Self {
+        Self::new(self.bits().wrapping_sub(other.bits()))
+    }
+
+    #[inline(always)]
+    fn equal(self, other: Self) -> Self {
+        let difference = (self ^ other).bits();
+        Self::from_top_bits(!((difference & !HIGH).wrapping_add(!HIGH) | difference))
+    }
+
+    #[inline(always)]
+    fn below(self, other: Self) -> Self {
+        let (a, b) = (self.bits(), other.bits());
+        let low_bits_at_least = (a | HIGH).wrapping_sub(b & !HIGH);
+        Self::from_top_bits((!a & b) | !((a ^ b) | low_bits_at_least))
+    }
+
+    #[inline(always)]
+    fn min_max(self, other: Self) -> (Self, Self) {
+        // A borrow out of the low lane can only flip the verdict on equal high lanes.
+        let swap = Self::from_top_bits(other.bits().wrapping_sub(self.bits()));
+        let difference = (self ^ other) & swap;
+        (self ^ difference, other ^ difference)
+    }
+
+    #[inline(always)]
+    fn top_bits(self) -> u32 {
+        let bits = self.bits() as u64;
+        ((bits >> 31 & 1) | (bits >> 62 & 2)) as u32
+    }
+
+    #[inline(always)]
+    fn exchange(self, other: Self, stride: usize) -> (Self, Self) {
+        if stride < 32 {
+            return exchange_in_lanes(self, other, stride);
+        }
+        let (a, b, low) = (self.bits(), other.bits(), u32::MAX as usize);
+        (
+            Self::new(a & low | b << stride),
+            Self::new(a >> stride | b & !low),
+        )
+    }
+}

@@ -1,0 +1,287 @@
+//! The AVX2 and AVX-512 back ends.
+//!
+//! Both work on 256 bits. AVX-512VL adds sixteen registers and three-input logic, which the
+//! compiler uses by itself; 512-bit instructions would lower the clock of many CPUs.
+
+use super::bitwise_operators;
+use crate::vector::{Shuffle, Vector, exchange_in_lanes};
+use core::arch::{asm, x86_64::*};
+use core::sync::atomic::{AtomicU8, Ordering};
+
+/// A 256-bit register. Only [`Cpu::run`](crate::Cpu::run) names this type, after detection.
+#[derive(Clone, Copy)]
+#[repr(transparent)]
+pub(crate) struct Ymm<const AVX512: bool>(__m256i);
+
+macro_rules! avx2 {
+    ($intrinsics:expr) => {
+        // SAFETY: code is instantiated with `Ymm` only on a CPU with AVX2.
+        unsafe { $intrinsics }
+    };
+}
+
+#[inline(never)]
+#[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
+fn with_avx2<A, B, C, R>(a: A, b: B, c: C, body: impl FnOnce(A, B, C) -> R) -> R {
+    body(a, b, c)
+}
+
+#[inline(never)]
+#[target_feature(enable = "avx2,bmi1,bmi2,popcnt,avx512f,avx512vl,avx512bw")]
+fn with_avx512<A, B, C, R>(a: A, b: B, c: C, body: impl FnOnce(A, B, C) -> R) -> R {
+    body(a, b, c)
+}
+
+bitwise_operators!(
+    [const AVX512: bool] Ymm<AVX512>,
+    |a, b| Self(avx2!(_mm256_and_si256(a, b))),
+    Self(avx2!(_mm256_or_si256(a, b))),
+    Self(avx2!(_mm256_xor_si256(a, b)))
+);
+
+impl<const AVX512: bool> Vector for Ymm<AVX512> {
+    type Unaligned = [u8; 32];
+
+    #[inline(always)]
+    fn outline<A, B, C, R>(a: A, b: B, c: C, body: impl FnOnce(A, B, C) -> R) -> R {
+        if AVX512 {
+            // SAFETY: code is instantiated with `Ymm<true>` only where `Features::avx512` holds.
+            unsafe { with_avx512(a, b, c, body) }
+        } else {
+            // SAFETY: code is instantiated with `Ymm<false>` only where `Features::avx2` holds.
+            unsafe { with_avx2(a, b, c, body) }
+        }
+    }
+
+    #[inline(always)]
+    fn splat(lane: u32) -> Self {
+        Self(avx2!(_mm256_set1_epi32(lane as i32)))
+    }
+
+    #[inline(always)]
+    fn shift_up(self, count: usize) -> Self {
+        Self(avx2!(_mm256_sllv_epi32(
+            self.0,
+            Self::splat(count as u32).0
+        )))
+    }
+
+    #[inline(always)]
+    fn shift_down(self, count: usize) -> Self {
+        Self(avx2!(_mm256_srlv_epi32(
+            self.0,
+            Self::splat(count as u32).0
+        )))
+    }
+
+    #[inline(always)]
+    fn spread(self, bit: usize) -> Self {
+        Self(avx2!(_mm256_srai_epi32::<31>(self.shift_up(31 - bit).0)))
+    }
+
+    #[inline(always)]
+    fn minus(self, other: Self) -> Self {
+        Self(avx2!(_mm256_sub_epi32(self.0, other.0)))
+    }
+
+    #[inline(always)]
+    fn equal(self, other: Self) -> Self {
+        Self(avx2!(_mm256_cmpeq_epi32(self.0, other.0)))
+    }
+
+    #[inline(always)]
+    fn below(self, other: Self) -> Self {
+        let sign = Self::splat(1 << 31);
+        Self(avx2!(_mm256_cmpgt_epi32((other ^ sign).0, (self ^ sign).0)))
+    }
+
+    #[inline(always)]
+    fn min_max(self, other: Self) -> (Self, Self) {
+        let (a, b) = (self.0, other.0);
+        avx2!((Self(_mm256_min_epu32(a, b)), Self(_mm256_max_epu32(a, b))))
+    }
+
+    #[inline(always)]
+    fn top_bits(self) -> u32 {
+        avx2!(_mm256_movemask_ps(_mm256_castsi256_ps(self.0))) as u32
+    }
+
+    #[inline(always)]
+    fn exchange(self, other: Self, stride: usize) -> (Self, Self) {
+        let (a, b) = (self.0, other.0);
+        let (even, odd) = avx2!(match stride {
+            16 => (
+                _mm256_blend_epi16::<0xaa>(a, _mm256_slli_epi32::<16>(b)),
+                _mm256_blend_epi16::<0xaa>(_mm256_srli_epi32::<16>(a), b),
+            ),
+            32 => (
+                _mm256_blend_epi32::<0xaa>(a, _mm256_slli_epi64::<32>(b)),
+                _mm256_blend_epi32::<0xaa>(_mm256_srli_epi64::<32>(a), b),
+            ),
+            64 => (_mm256_unpacklo_epi64(a, b), _mm256_unpackhi_epi64(a, b)),
+            128 => (
+                _mm256_permute2x128_si256::<0x20>(a, b),
+                _mm256_permute2x128_si256::<0x31>(a, b),
+            ),
+            _ => return exchange_in_lanes(self, other, stride),
+        });
+        (Self(even), Self(odd))
+    }
+}
+
+impl<const AVX512: bool> Shuffle for Ymm<AVX512> {
+    #[inline(always)]
+    fn repeat(bytes: &[u8; 16]) -> Self {
+        // SAFETY: the CPU has AVX2, as above, and the load reads exactly the array.
+        Self(unsafe { _mm256_broadcastsi128_si256(_mm_loadu_si128(bytes.as_ptr().cast())) })
+    }
+
+    #[inline(always)]
+    fn splat_u64(word: u64) -> Self {
+        Self(avx2!(_mm256_set1_epi64x(word as i64)))
+    }
+
+    #[inline(always)]
+    fn look_up(self, index: Self) -> Self {
+        Self(avx2!(_mm256_shuffle_epi8(self.0, index.0)))
+    }
+
+    #[inline(always)]
+    fn nibbles(self) -> [Self; 2] {
+        let low = Self::splat(0x0f0f_0f0f);
+        [self & low, self.shift_down(4) & low]
+    }
+
+    #[inline(always)]
+    fn equal_bytes(self, other: Self) -> Self {
+        Self(avx2!(_mm256_cmpeq_epi8(self.0, other.0)))
+    }
+
+    #[inline(always)]
+    fn fold_halves(self) -> Self {
+        self ^ Self(avx2!(_mm256_permute2x128_si256::<0x01>(self.0, self.0)))
+    }
+
+    #[inline(always)]
+    fn slide(self, next: Self) -> Self {
+        let following = avx2!(_mm256_permute2x128_si256::<0x21>(self.0, next.0));
+        Self(avx2!(_mm256_alignr_epi8::<1>(following, self.0)))
+    }
+
+    #[inline(always)]
+    fn first_byte(self) -> u8 {
+        avx2!(_mm256_cvtsi256_si32(self.0)) as u8
+    }
+}
+
+/// The instruction sets that both the CPU and the operating system support.
+#[derive(Clone, Copy)]
+pub(crate) struct Features(u8);
+
+impl Features {
+    const KNOWN: u8 = 1;
+    const AVX: u8 = 2;
+    const AVX2: u8 = 4;
+    const AVX512: u8 = 8;
+
+    /// Asks the CPU once: `cpuid` takes microseconds under a hypervisor.
+    #[inline]
+    pub(crate) fn get() -> Self {
+        static CACHE: AtomicU8 = AtomicU8::new(0);
+        let mut flags = CACHE.load(Ordering::Relaxed);
+        if flags == 0 {
+            flags = Self::detect();
+            CACHE.store(flags, Ordering::Relaxed);
+        }
+        Self(flags)
+    }
+
+    #[cold]
+    fn detect() -> u8 {
+        let has = |register: u32, bits: &[u32]| bits.iter().all(|bit| register >> bit & 1 == 1);
+        let (popcnt, osxsave, avx) = (23, 27, 28);
+        let (bmi1, avx2, bmi2, avx512f, avx512bw, avx512vl) = (3, 5, 8, 16, 30, 31);
+        // AVX-512F implies these two to the compiler.
+        let (fma, f16c) = (12, 29);
+
+        // An SGX enclave may not execute `cpuid`.
+        let basic = if cfg!(target_env = "sgx") {
+            0
+        } else {
+            __cpuid(1).ecx
+        };
+        if !has(basic, &[popcnt, osxsave, avx]) {
+            return Self::KNOWN;
+        }
+        // SAFETY: OSXSAVE says that `xgetbv` is enabled.
+        let saved_registers = unsafe { _xgetbv(0) } as u32;
+        if !has(saved_registers, &[1, 2]) {
+            return Self::KNOWN;
+        }
+        let extended = if __cpuid(0).eax >= 7 {
+            __cpuid_count(7, 0).ebx
+        } else {
+            0
+        };
+        let mut flags = Self::KNOWN | Self::AVX;
+        if has(extended, &[bmi1, avx2, bmi2]) {
+            flags |= Self::AVX2;
+            if has(extended, &[avx512f, avx512bw, avx512vl])
+                && has(basic, &[fma, f16c])
+                && has(saved_registers, &[5, 6, 7])
+            {
+                flags |= Self::AVX512;
+            }
+        }
+        flags
+    }
+
+    pub(crate) fn avx2(self) -> bool {
+        self.0 & Self::AVX2 != 0
+    }
+
+    pub(crate) fn avx512(self) -> bool {
+        self.0 & Self::AVX512 != 0
+    }
+}
+
+/// Zeroes every vector and scratch register that the CPU has, whichever back end ran: the C
+/// library's `memcpy` uses the widest ones on its own account.
+#[inline(never)]
+pub(crate) fn wipe_registers() {
+    let features = Features::get();
+    // SAFETY: each instruction is supported where it runs, and changes only registers that the
+    // System V convention lets a call clobber, which include all vector and mask registers.
+    unsafe {
+        if features.avx512() {
+            asm!(
+                ".irp i,16,17,18,19,20,21,22,23,24,25,26,27,28,29,30,31",
+                "vpxord xmm\\i, xmm\\i, xmm\\i",
+                ".endr",
+                ".irp i,0,1,2,3,4,5,6,7",
+                "kxorw k\\i, k\\i, k\\i",
+                ".endr",
+                clobber_abi("sysv64"),
+                options(nomem, nostack),
+            );
+        }
+        if features.0 & Features::AVX != 0 {
+            asm!("vzeroall", clobber_abi("sysv64"), options(nomem, nostack));
+        } else if cfg!(target_feature = "sse2") {
+            asm!(
+                ".irp i,0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15",
+                "pxor xmm\\i, xmm\\i",
+                ".endr",
+                clobber_abi("sysv64"),
+                options(nomem, nostack),
+            );
+        }
+        asm!(
+            ".irp r,eax,ecx,edx,esi,edi,r8d,r9d,r10d,r11d",
+            "xor \\r, \\r",
+            ".endr",
+            clobber_abi("sysv64"),
+            options(nomem, nostack),
+        );
+    }
+}

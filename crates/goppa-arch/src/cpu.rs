@@ -1,0 +1,97 @@
+//! Choosing a back end at run time.
+
+use crate::backend::word::Word;
+#[cfg(target_arch = "x86_64")]
+use crate::backend::x86::{Features, Ymm};
+use crate::vector::{Shuffle, Vector};
+
+/// A family of instructions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Backend {
+    /// General registers, on any CPU.
+    Portable,
+    /// x86-64 with AVX2, BMI1 and BMI2.
+    Avx2,
+    /// x86-64 with AVX-512 F, VL and BW.
+    Avx512,
+    /// AArch64.
+    Neon,
+}
+
+/// Proof that this CPU runs a back end.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Cpu(Supported);
+
+/// The back ends of this target. Where there is only one, dispatch compiles to nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Supported {
+    Portable,
+    #[cfg(target_arch = "x86_64")]
+    Avx2,
+    #[cfg(target_arch = "x86_64")]
+    Avx512,
+}
+
+/// Work that is generic over the vector type: a closure, if closures could be generic.
+pub trait Job {
+    /// What the work gives.
+    type Output;
+    /// Does the work in general registers.
+    fn with_words<V: Vector>(self) -> Self::Output;
+    /// Does the work in vector registers.
+    fn with_shuffles<V: Shuffle>(self) -> Self::Output;
+}
+
+impl Cpu {
+    /// The given back end, if this CPU runs it.
+    #[inline]
+    pub fn new(backend: Backend) -> Option<Self> {
+        match backend {
+            Backend::Portable => Some(Self(Supported::Portable)),
+            #[cfg(target_arch = "x86_64")]
+            Backend::Avx2 if Features::get().avx2() => Some(Self(Supported::Avx2)),
+            #[cfg(target_arch = "x86_64")]
+            Backend::Avx512 if Features::get().avx512() => Some(Self(Supported::Avx512)),
+            _ => None,
+        }
+    }
+
+    /// Every back end that this CPU runs, fastest first.
+    #[inline]
+    pub fn all() -> impl Iterator<Item = Self> {
+        use Backend::*;
+        [Avx512, Avx2, Neon, Portable]
+            .into_iter()
+            .filter_map(Self::new)
+    }
+
+    /// The fastest back end that this CPU runs.
+    #[inline]
+    pub fn best() -> Self {
+        Self::all().next().unwrap_or(Self(Supported::Portable))
+    }
+
+    /// Which back end this is.
+    #[inline]
+    pub fn backend(self) -> Backend {
+        match self.0 {
+            Supported::Portable => Backend::Portable,
+            #[cfg(target_arch = "x86_64")]
+            Supported::Avx2 => Backend::Avx2,
+            #[cfg(target_arch = "x86_64")]
+            Supported::Avx512 => Backend::Avx512,
+        }
+    }
+
+    /// Does `job` with this back end's vector type.
+    #[inline]
+    pub fn run<J: Job>(self, job: J) -> J::Output {
+        match self.0 {
+            Supported::Portable => job.with_words::<Word>(),
+            #[cfg(target_arch = "x86_64")]
+            Supported::Avx2 => job.with_shuffles::<Ymm<false>>(),
+            #[cfg(target_arch = "x86_64")]
+            Supported::Avx512 => job.with_shuffles::<Ymm<true>>(),
+        }
+    }
+}

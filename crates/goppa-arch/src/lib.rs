@@ -1,0 +1,23 @@
+//! The machine under Goppa: vector types, CPU dispatch, barriers and wiping.
+//!
+//! **Internal.** Depend on `goppa`; this interface changes without notice.
+//!
+//! All of the libraries' `unsafe` is here. An algorithm is written once, over [`Vector`], and
+//! [`Cpu::run`] instantiates it for a back end. The vector types of optional instruction sets are
+//! private, so generic code can only be handed one after detection has found its instructions:
+//! that is what makes their safe methods sound.
+
+#![no_std]
+
+mod backend;
+mod cpu;
+pub mod ct;
+#[cfg(feature = "valgrind")]
+pub mod valgrind;
+mod vector;
+mod wipe;
+
+pub use backend::word::Word;
+pub use cpu::{Backend, Cpu, Job};
+pub use vector::{Shuffle, Vector};
+pub use wipe::{guarded, wipe};

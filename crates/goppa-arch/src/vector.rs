@@ -1,0 +1,172 @@
+//! What an algorithm may ask of a register.
+
+use bytemuck::Pod;
+use core::ops::{BitAnd, BitOr, BitXor, BitXorAssign, Not};
+
+/// A register of 32 to 256 bits, seen as single bits or as 32-bit lanes.
+///
+/// Its bytes in memory are little-endian on every target: bit `i` is bit `i % 8` of byte `i / 8`.
+/// No method's time depends on a vector's content; counts and strides must be public.
+pub trait Vector:
+    Pod
+    + BitAnd<Output = Self>
+    + BitOr<Output = Self>
+    + BitXor<Output = Self>
+    + BitXorAssign
+    + Not<Output = Self>
+{
+    /// The same bytes at any alignment.
+    type Unaligned: Pod;
+
+    /// Width in bytes.
+    const BYTES: usize = size_of::<Self>();
+    /// Width in bits.
+    const BITS: usize = 8 * Self::BYTES;
+    /// Width in 32-bit lanes.
+    const LANES: usize = Self::BYTES / 4;
+
+    /// Calls `body(a, b, c)` in a function of its own, compiled with this vector's instructions.
+    /// Use it through [`kernel!`](crate::kernel).
+    fn outline<A, B, C, R>(a: A, b: B, c: C, body: impl FnOnce(A, B, C) -> R) -> R;
+
+    /// `lane` in every lane.
+    fn splat(lane: u32) -> Self;
+    /// Shifts each lane up by `count < 32` bits.
+    fn shift_up(self, count: usize) -> Self;
+    /// Shifts each lane down by `count < 32` bits.
+    fn shift_down(self, count: usize) -> Self;
+    /// Fills each lane with its own bit number `bit`.
+    fn spread(self, bit: usize) -> Self;
+    /// Subtracts lane by lane. No lane of `other` may exceed that of `self`.
+    fn minus(self, other: Self) -> Self;
+    /// Ones in the lanes that are equal.
+    fn equal(self, other: Self) -> Self;
+    /// Ones in the lanes where `self < other`, unsigned.
+    fn below(self, other: Self) -> Self;
+    /// The smaller and the larger of each pair of lanes, which must be below 2^31.
+    fn min_max(self, other: Self) -> (Self, Self);
+    /// The top bit of each lane, lane 0 lowest.
+    fn top_bits(self) -> u32;
+
+    /// One step of a transposition. Cuts both vectors into pieces of `stride` bits, a power of two
+    /// below `BITS`, and trades the odd pieces of `self` for the even pieces of `other`.
+    #[inline(always)]
+    fn exchange(self, other: Self, stride: usize) -> (Self, Self) {
+        exchange_in_lanes(self, other, stride)
+    }
+
+    /// All zeros.
+    #[inline(always)]
+    fn zero() -> Self {
+        Self::splat(0)
+    }
+
+    /// The bits of `ones` where `self` is set, and of `zeros` elsewhere.
+    #[inline(always)]
+    fn select(self, ones: Self, zeros: Self) -> Self {
+        zeros ^ (self & (ones ^ zeros))
+    }
+
+    /// Reads a vector from unaligned memory.
+    #[inline(always)]
+    fn read(bytes: &Self::Unaligned) -> Self {
+        const { assert!(size_of::<Self::Unaligned>() == size_of::<Self>()) };
+        // SAFETY: the sizes are equal and every bit pattern is a valid `Pod`.
+        unsafe { core::ptr::from_ref(bytes).cast::<Self>().read_unaligned() }
+    }
+
+    /// Reads the first `BYTES` of `bytes`.
+    #[inline(always)]
+    fn load(bytes: &[u8]) -> Self {
+        // SAFETY: the slice has the length of `Self`, and every bit pattern is a valid `Pod`.
+        unsafe {
+            bytes[..Self::BYTES]
+                .as_ptr()
+                .cast::<Self>()
+                .read_unaligned()
+        }
+    }
+
+    /// Overwrites the first `BYTES` of `bytes`.
+    #[inline(always)]
+    fn store(self, bytes: &mut [u8]) {
+        let target = bytes[..Self::BYTES].as_mut_ptr().cast::<Self>();
+        // SAFETY: the slice has the length of `Self`, and a `Pod` has no padding.
+        unsafe { target.write_unaligned(self) }
+    }
+}
+
+/// A vector of one or two 16-byte halves that looks bytes up inside registers, in constant time.
+pub trait Shuffle: Vector {
+    /// `bytes` in each half.
+    fn repeat(bytes: &[u8; 16]) -> Self;
+    /// `word` in every eight bytes.
+    fn splat_u64(word: u64) -> Self;
+    /// Byte `i` of the result is byte `index[i]` of the same half of `self`, or zero where
+    /// `index[i]` is 128 or more. Indices from 16 to 127 are not allowed.
+    fn look_up(self, index: Self) -> Self;
+    /// The low and the high four bits of each byte.
+    fn nibbles(self) -> [Self; 2];
+    /// Ones in the bytes that are equal.
+    fn equal_bytes(self, other: Self) -> Self;
+    /// The XOR of the halves, in each half.
+    fn fold_halves(self) -> Self;
+    /// Drops the first byte and appends the first byte of `next`.
+    fn slide(self, next: Self) -> Self;
+    /// The first byte.
+    fn first_byte(self) -> u8;
+}
+
+/// [`Vector::exchange`] by shifts and masks, for strides below 32.
+#[inline(always)]
+pub(crate) fn exchange_in_lanes<V: Vector>(a: V, b: V, stride: usize) -> (V, V) {
+    let even_pieces = V::splat(u32::MAX / ((1 << stride) + 1));
+    let difference = (a.shift_down(stride) ^ b) & even_pieces;
+    (a ^ difference.shift_up(stride), b ^ difference)
+}
+
+/// Runs a block as an out-of-line function with the instructions of the vector type `V`.
+///
+/// Vector code outside a kernel is right but many times slower, and so is vector code in a
+/// closure or function that the kernel does not inline. The up to three variables between the
+/// bars become real arguments: name the hot references there, so that the compiler knows they do
+/// not alias.
+#[macro_export]
+macro_rules! kernel {
+    ($v:ty, || $body:expr) => {
+        <$v as $crate::Vector>::outline(
+            (),
+            (),
+            (),
+            #[inline(always)]
+            |(), (), ()| $body,
+        )
+    };
+    ($v:ty, |$a:ident| $body:expr) => {
+        <$v as $crate::Vector>::outline(
+            $a,
+            (),
+            (),
+            #[inline(always)]
+            |$a, (), ()| $body,
+        )
+    };
+    ($v:ty, |$a:ident, $b:ident| $body:expr) => {
+        <$v as $crate::Vector>::outline(
+            $a,
+            $b,
+            (),
+            #[inline(always)]
+            |$a, $b, ()| $body,
+        )
+    };
+    ($v:ty, |$a:ident, $b:ident, $c:ident| $body:expr) => {
+        <$v as $crate::Vector>::outline(
+            $a,
+            $b,
+            $c,
+            #[inline(always)]
+            |$a, $b, $c| $body,
+        )
+    };
+}

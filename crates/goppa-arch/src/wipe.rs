@@ -1,0 +1,44 @@
+//! Leaving no secret behind: buffers, the stack and the registers.
+
+use core::mem::MaybeUninit;
+
+/// Zeroes `bytes` at the speed of `memset`, in a way that the compiler cannot drop.
+#[inline]
+pub fn wipe(bytes: &mut [u8]) {
+    bytes.fill(0);
+    zeroize::optimization_barrier(bytes);
+}
+
+/// Runs `work`, then zeroes the `STACK` bytes of stack below the caller and the scratch registers,
+/// even if `work` panics. `STACK` must cover all that `work` uses.
+#[inline(always)]
+pub fn guarded<const STACK: usize, R>(work: impl FnOnce() -> R) -> R {
+    struct Guard<const STACK: usize>;
+
+    impl<const STACK: usize> Drop for Guard<STACK> {
+        #[inline(always)]
+        fn drop(&mut self) {
+            // Registers first: a signal or a lazily bound symbol would save them on the stack.
+            #[cfg(target_arch = "x86_64")]
+            crate::backend::x86::wipe_registers();
+            wipe_stack::<STACK>();
+        }
+    }
+
+    let _guard = Guard::<STACK>;
+    below_caller(work)
+}
+
+/// Keeps the locals of `work` out of the caller's frame, which is not wiped.
+#[inline(never)]
+fn below_caller<R>(work: impl FnOnce() -> R) -> R {
+    work()
+}
+
+#[inline(never)]
+fn wipe_stack<const STACK: usize>() {
+    let mut area = MaybeUninit::<[u8; STACK]>::uninit();
+    // SAFETY: writes exactly the one array that `area` has room for.
+    unsafe { area.as_mut_ptr().write_bytes(0, 1) };
+    zeroize::optimization_barrier(&area);
+}

@@ -1,0 +1,86 @@
+//! The shortest linear recurrence of a sequence, in constant time and without inversions.
+//!
+//! This is Berlekamp-Massey as Sarwate and Shanbhag reformulated it (2001). Rather than the
+//! connection polynomial L it keeps L(x) (S(x) + x^N), divided by x at each step, where S is the
+//! sequence and N is at least its length. The next discrepancy is then simply the first element,
+//! and a step only scales two rows. As the discrepancies slide out at the bottom, L slides in from
+//! the top, so one row of N elements holds both (Wu, 2015).
+
+use crate::dispatch::Machine;
+use crate::field::Gf;
+use crate::field::row::{BYTES_PER_ELEMENT, Row, copy_if};
+use crate::params::MAX_T;
+use crate::workspace::{self, Workspace};
+use bytemuck::Zeroable;
+use goppa_arch::ct::Mask;
+use goppa_arch::kernel;
+
+pub const fn room(t: usize) -> usize {
+    workspace::room(&[(2 * t).next_multiple_of(64) * BYTES_PER_ELEMENT; 2])
+}
+
+/// Takes 2t terms and returns the length of their shortest recurrence. If that is at most t, the
+/// t + 1 coefficients in `reversed` are a multiple of x^t L(1/x). The last is never zero.
+pub fn shortest_recurrence<K: Machine, const M: usize>(
+    sequence: &[Gf<M>],
+    reversed: &mut [Gf<M>],
+    mut workspace: Workspace,
+) -> u32 {
+    let (t, len) = (sequence.len() / 2, K::Row::<M>::LEN);
+    let blocks = sequence.len().div_ceil(len);
+    let n = blocks * len;
+    let (current, previous) = (workspace.take(blocks), workspace.take(blocks));
+
+    kernel!(K::V, |current, previous| {
+        let mut elements = [Gf::ZERO; 2 * MAX_T + 1];
+        elements[..2 * t].copy_from_slice(sequence);
+        elements[n] = Gf::ONE;
+        // `discrepancy` is element 0 of the current row, and `current` the elements after it.
+        let mut discrepancy = elements[0];
+        for k in 0..blocks {
+            current[k] = K::Row::pack(&elements[k * len + 1..]);
+            previous[k] = K::Row::pack(&elements[k * len..]);
+        }
+
+        let mut previous_discrepancy = K::Row::<M>::factor(Gf::ONE);
+        let mut length = 0;
+        for step in 0..2 * t {
+            // The last discrepancy of the previous row is spent, and L needs its place.
+            let border = n - 1 - step;
+            K::Row::<M>::clear(&mut previous[border / len], border % len);
+
+            let factor = K::Row::factor(discrepancy);
+            let grows = !discrepancy.is_zero() & Mask::below(2 * length, step as u32 + 1);
+            // Element N of the previous row is 1 until the recurrence first grows, then 0.
+            let top = Gf(discrepancy.0 & Mask::zero(length).bits() as u16);
+            length = grows.select((step as u32 + 1).wrapping_sub(length), length);
+
+            // Coefficients of L above x^t are never needed.
+            let live = (n + t - step).div_ceil(len).min(blocks);
+            let (current, previous) = (&mut current[..live], &mut previous[..live]);
+            let mut below = Zeroable::zeroed();
+            for k in 0..live {
+                let mut block = Zeroable::zeroed();
+                K::Row::<M>::add_scaled(&mut block, &previous_discrepancy, &current[k]);
+                K::Row::<M>::add_scaled(&mut block, &factor, &previous[k]);
+                copy_if(grows, &mut previous[k], &current[k]);
+                match k {
+                    0 => discrepancy = K::Row::first(&block),
+                    _ => current[k - 1] = K::Row::<M>::slide(&below, &block),
+                }
+                below = block;
+            }
+            current[live - 1] = K::Row::<M>::slide(&below, &K::Row::starting_with(top));
+            copy_if(grows, &mut previous_discrepancy, &factor);
+        }
+
+        elements[0] = discrepancy;
+        for k in 0..(n - t).div_ceil(len) {
+            K::Row::unpack(&current[k], &mut elements[k * len + 1..]);
+        }
+        for i in 0..=t {
+            reversed[i] = elements[n - t - i];
+        }
+        length
+    })
+}

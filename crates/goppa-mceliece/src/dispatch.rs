@@ -1,0 +1,82 @@
+//! From a [`Cpu`](goppa_arch::Cpu) and a parameter set to generic code.
+
+use crate::field::row::{BitRow, ByteRow, Row};
+use crate::matrix::product::{ByLookUps, ByMasks, Product};
+use core::marker::PhantomData;
+use goppa_arch::{Shuffle, Vector};
+
+/// A back end: its vector type, and the two kernels that differ by more than that.
+pub trait Machine {
+    type V: Vector;
+    /// Multiplies many field elements by one.
+    type Row<const M: usize>: Row<M>;
+    /// Multiplies bit matrices.
+    type Product: Product<Self::V>;
+}
+
+/// General registers.
+pub struct Words<V>(PhantomData<V>);
+
+impl<V: Vector> Machine for Words<V> {
+    type V = V;
+    type Row<const M: usize> = BitRow;
+    type Product = ByMasks;
+}
+
+/// Vector registers, where a 16-entry table look-up is one constant-time instruction.
+pub struct Shuffles<V>(PhantomData<V>);
+
+impl<V: Shuffle> Machine for Shuffles<V> {
+    type V = V;
+    type Row<const M: usize> = ByteRow<V>;
+    type Product = ByLookUps;
+}
+
+/// How deep a call may reach into the stack, and so how much of it is wiped afterwards.
+pub const STACK_DEPTH: usize = if cfg!(unoptimized) {
+    80 << 10
+} else {
+    16 << 10
+};
+
+/// Calls `function::<K, M>(params, arguments..)` for the machine `K` of a `Cpu` and the field of
+/// `params`, then wipes the stack and the registers. Lifetimes in the types are spelt `'a`.
+///
+/// Each field gets a plain function, so that it is compiled once, with this crate's settings, and
+/// a program with one constant set links only its own.
+macro_rules! dispatch {
+    ($cpu:expr, $function:ident($params:ident $(, $argument:ident: $type:ty)*) -> $output:ty) => {{
+        use goppa_arch::{Cpu, Job, Shuffle, Vector, guarded};
+        use $crate::dispatch::{STACK_DEPTH, Shuffles, Words};
+
+        struct Call<'a, const M: usize> {
+            params: $crate::Params,
+            $($argument: $type,)*
+        }
+
+        impl<const M: usize> Job for Call<'_, M> {
+            type Output = $output;
+            fn with_words<V: Vector>(self) -> $output {
+                $function::<Words<V>, M>(self.params $(, self.$argument)*)
+            }
+            fn with_shuffles<V: Shuffle>(self) -> $output {
+                $function::<Shuffles<V>, M>(self.params $(, self.$argument)*)
+            }
+        }
+
+        #[inline(never)]
+        fn small_field(cpu: Cpu, call: Call<'_, 12>) -> $output {
+            guarded::<STACK_DEPTH, _>(|| cpu.run(call))
+        }
+
+        #[inline(never)]
+        fn large_field(cpu: Cpu, call: Call<'_, 13>) -> $output {
+            guarded::<STACK_DEPTH, _>(|| cpu.run(call))
+        }
+
+        match $params.m() {
+            12 => small_field($cpu, Call { params: $params $(, $argument)* }),
+            _ => large_field($cpu, Call { params: $params $(, $argument)* }),
+        }
+    }};
+}

@@ -1,0 +1,220 @@
+//! Encapsulation: to a whole key, to a key in pieces, and in batches.
+
+mod batch;
+pub mod sample;
+pub mod syndrome;
+
+use crate::dispatch::Machine;
+use crate::params::{Params, padding_mask};
+use crate::workspace::{Wiped, Workspace, room, unaligned};
+use crate::{Error, Random, session_key};
+use goppa_arch::{Cpu, Vector};
+use sample::sampling_room;
+
+pub use batch::encapsulate_batch;
+pub use sample::MAX_SAMPLING_ATTEMPTS;
+
+impl Params {
+    /// Bytes of workspace for [`encapsulate`] and [`Encapsulation`].
+    #[inline]
+    pub const fn encap_workspace_len(self) -> usize {
+        unaligned(room(&[self.n() / 8, self.row_len(), self.syndrome_len()]) + sampling_room(self))
+    }
+}
+
+/// Checks the padding bits of a public key.
+pub fn check_public_key(params: Params, public: &[u8]) -> Result<(), Error> {
+    let padding = padding_mask(params.n() - params.r());
+    let mut rows = public.chunks_exact(params.row_len());
+    if padding != 0 && rows.any(|row| row[row.len() - 1] & padding != 0) {
+        return Err(Error::PublicKeyPadding);
+    }
+    Ok(())
+}
+
+/// Writes a ciphertext and its shared secret, or on an error zeros.
+#[inline]
+pub fn encapsulate(
+    cpu: Cpu,
+    params: Params,
+    public: &[u8],
+    random: &mut Random,
+    ciphertext: &mut [u8],
+    shared: &mut [u8],
+    workspace: &mut [u8],
+) -> Result<(), Error> {
+    dispatch!(
+        cpu,
+        encapsulate_with(
+            params,
+            public: &'a [u8],
+            random: &'a mut Random<'a>,
+            ciphertext: &'a mut [u8],
+            shared: &'a mut [u8],
+            workspace: &'a mut [u8]
+        ) -> Result<(), Error>
+    )
+}
+
+fn encapsulate_with<K: Machine, const M: usize>(
+    params: Params,
+    public: &[u8],
+    random: &mut Random,
+    ciphertext: &mut [u8],
+    shared: &mut [u8],
+    workspace: &mut [u8],
+) -> Result<(), Error> {
+    let workspace = Wiped(&mut workspace[..params.encap_workspace_len()]);
+    ciphertext.fill(0);
+    shared.fill(0);
+    start::<K, M>(params, random, workspace.0)?;
+    absorb::<K, M>(params, 0, public, workspace.0)?;
+    finish::<K, M>(params, ciphertext, shared, workspace.0);
+    Ok(())
+}
+
+/// An encapsulation that takes the public key in order, in pieces of any size.
+///
+/// The workspace holds the error vector until this is finished or dropped.
+pub struct Encapsulation<'w> {
+    cpu: Cpu,
+    params: Params,
+    workspace: Wiped<'w>,
+    offset: usize,
+    padding: Result<(), Error>,
+}
+
+impl<'w> Encapsulation<'w> {
+    /// Samples the error vector.
+    #[inline]
+    pub fn start(
+        cpu: Cpu,
+        params: Params,
+        random: &mut Random,
+        workspace: &'w mut [u8],
+    ) -> Result<Self, Error> {
+        let wiped = Wiped(&mut workspace[..params.encap_workspace_len()]);
+        let workspace = &mut *wiped.0;
+        dispatch!(
+            cpu,
+            start(params, random: &'a mut Random<'a>, workspace: &'a mut [u8]) -> Result<(), Error>
+        )?;
+        Ok(Self {
+            cpu,
+            params,
+            workspace: wiped,
+            offset: 0,
+            padding: Ok(()),
+        })
+    }
+
+    /// Bytes of the key that are still to come.
+    #[inline]
+    pub fn remaining(&self) -> usize {
+        self.params.public_key_len() - self.offset
+    }
+
+    /// Takes the next bytes of the key, at most [`Self::remaining`].
+    #[inline]
+    pub fn absorb(&mut self, piece: &[u8]) {
+        assert!(piece.len() <= self.remaining());
+        let (params, offset, workspace) = (self.params, self.offset, &mut *self.workspace.0);
+        let padding = dispatch!(
+            self.cpu,
+            absorb(params, offset: usize, piece: &'a [u8], workspace: &'a mut [u8]) -> Result<(), Error>
+        );
+        self.padding = self.padding.and(padding);
+        self.offset += piece.len();
+    }
+
+    /// Writes the ciphertext and its shared secret, or on an error zeros. Nothing may remain.
+    #[inline]
+    pub fn finish(self, ciphertext: &mut [u8], shared: &mut [u8]) -> Result<(), Error> {
+        assert!(self.remaining() == 0);
+        ciphertext.fill(0);
+        shared.fill(0);
+        self.padding?;
+        let (params, workspace) = (self.params, &mut *self.workspace.0);
+        dispatch!(
+            self.cpu,
+            finish(params, ciphertext: &'a mut [u8], shared: &'a mut [u8], workspace: &'a mut [u8]) -> ()
+        );
+        Ok(())
+    }
+}
+
+/// What an encapsulation keeps in its workspace.
+struct State<'a, V> {
+    error: &'a mut [V],
+    tail: &'a mut [u8],
+    syndrome: &'a mut [u8],
+    rest: Workspace<'a>,
+}
+
+impl<'a, V: Vector> State<'a, V> {
+    fn within(params: Params, workspace: &'a mut [u8]) -> Self {
+        let mut workspace = Workspace::new(workspace);
+        Self {
+            error: workspace.take_bytes(params.n() / 8),
+            tail: workspace.take(params.row_len()),
+            syndrome: workspace.take(params.syndrome_len()),
+            rest: workspace,
+        }
+    }
+}
+
+fn start<K: Machine, const M: usize>(
+    params: Params,
+    random: &mut Random,
+    workspace: &mut [u8],
+) -> Result<(), Error> {
+    let state = State::<K::V>::within(params, workspace);
+    sample::sample(params, random, state.error, state.rest)?;
+    syndrome::split_error(
+        params,
+        bytemuck::cast_slice(state.error),
+        state.syndrome,
+        state.tail,
+    );
+    Ok(())
+}
+
+fn absorb<K: Machine, const M: usize>(
+    params: Params,
+    offset: usize,
+    piece: &[u8],
+    workspace: &mut [u8],
+) -> Result<(), Error> {
+    let state = State::<K::V>::within(params, workspace);
+    let clear = syndrome::add_piece::<K::V>(params, state.tail, offset, piece, state.syndrome);
+    if clear {
+        Ok(())
+    } else {
+        Err(Error::PublicKeyPadding)
+    }
+}
+
+fn finish<K: Machine, const M: usize>(
+    params: Params,
+    ciphertext: &mut [u8],
+    shared: &mut [u8],
+    workspace: &mut [u8],
+) {
+    let state = State::<K::V>::within(params, workspace);
+    ciphertext[..state.syndrome.len()].copy_from_slice(state.syndrome);
+    seal::<K::V>(
+        params,
+        bytemuck::cast_slice(state.error),
+        ciphertext,
+        shared,
+    );
+}
+
+/// Completes a ciphertext that begins with the syndrome of `error`, and derives its secret.
+fn seal<V: Vector>(params: Params, error: &[u8], ciphertext: &mut [u8], shared: &mut [u8]) {
+    let error = &error[..params.n() / 8];
+    if params.confirmation {
+        session_key::confirmation::<V>(error, &mut ciphertext[params.syndrome_len()..]);
+    }
+    session_key::shared_secret::<V>(session_key::ACCEPTED, error, ciphertext, shared);
+}

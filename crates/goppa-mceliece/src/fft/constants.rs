@@ -1,0 +1,95 @@
+//! The FFT's constants, computed at compile time.
+
+use crate::field::Gf;
+use crate::field::sliced::{self, Sliced};
+use goppa_arch::Vector;
+
+/// One bit of 256 field elements.
+pub type Plane = [u8; 32];
+
+/// The constants of one level of the recursion.
+pub struct Level {
+    /// What each coefficient is multiplied by, so that the level's first basis element becomes 1.
+    pub twist: [Plane; 13],
+    /// The butterflies' points at the first 256 positions.
+    first_points: [Plane; 13],
+    /// The point is linear in the position: what each bit of the position adds to it.
+    steps: [u16; 13],
+}
+
+impl Level {
+    /// The points for the block that begins at `position`.
+    #[inline(always)]
+    pub fn points<V: Vector, const M: usize>(&self, position: usize) -> Sliced<V, M> {
+        let mut points = sliced::splat::<V, M>(Gf(point(&self.steps, position)));
+        unroll!(M, |i| points[i] ^= V::load(&self.first_points[i]));
+        points
+    }
+}
+
+#[inline(always)]
+pub fn levels(m: usize) -> &'static [Level] {
+    static SMALL_FIELD: [Level; 7] = compute::<12, 7>();
+    static LARGE_FIELD: [Level; 8] = compute::<13, 8>();
+    if m == 12 { &SMALL_FIELD } else { &LARGE_FIELD }
+}
+
+#[inline(always)]
+const fn point(steps: &[u16; 13], mut position: usize) -> u16 {
+    let mut sum = 0;
+    while position != 0 {
+        sum ^= steps[position.trailing_zeros() as usize];
+        position &= position - 1;
+    }
+    sum
+}
+
+const fn compute<const M: usize, const DEPTH: usize>() -> [Level; DEPTH] {
+    const EMPTY: Level = Level {
+        twist: [[0; 32]; 13],
+        first_points: [[0; 32]; 13],
+        steps: [0; 13],
+    };
+    let mut levels = [EMPTY; DEPTH];
+    // Entry i is what z^i has become at this level.
+    let mut basis = [Gf::<M>::ONE; M];
+    let mut i = 0;
+    while i < M {
+        basis[i] = Gf(1 << i);
+        i += 1;
+    }
+
+    let mut l = 0;
+    while l < DEPTH {
+        let level = &mut levels[l];
+        let scale = basis[l].inverse();
+        let mut i = l + 1;
+        while i < M {
+            let scaled = basis[i].times(scale);
+            level.steps[M - 1 - i] = scaled.0;
+            basis[i] = Gf(scaled.times(scaled).0 ^ scaled.0);
+            i += 1;
+        }
+
+        let (mut place, mut power) = (0, Gf::<M>::ONE);
+        while place < 256 {
+            set(&mut level.first_points, place, point(&level.steps, place));
+            set(&mut level.twist, place, power.0);
+            place += 1;
+            // The level's 2^l polynomials are interleaved.
+            if place % (1 << l) == 0 {
+                power = power.times(basis[l]);
+            }
+        }
+        l += 1;
+    }
+    levels
+}
+
+const fn set(planes: &mut [Plane; 13], place: usize, element: u16) {
+    let mut i = 0;
+    while i < planes.len() {
+        planes[i][place / 8] |= ((element >> i & 1) as u8) << (place % 8);
+        i += 1;
+    }
+}

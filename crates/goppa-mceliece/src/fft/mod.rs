@@ -1,0 +1,145 @@
+//! The additive FFT of Gao and Mateer (2010), and its transpose, bitsliced as in McBits
+//! (Bernstein, Chou and Schwabe, 2013).
+//!
+//! Writing f(x) = f0(x^2 + x) + x f1(x^2 + x) gives f(a) and f(a + 1) from one value each of f0
+//! and f1, on a space of half the dimension. Level l of that recursion splits on bit l of a
+//! coefficient's index, and settles the coefficient of z^l in the point. There are three stages:
+//!
+//! 1. [`basis`] does all the splitting, in place, until every polynomial is a constant.
+//! 2. [`stretch`] copies constant number c to the 32 positions that begin at c, bits reversed.
+//! 3. The butterflies here combine values, from the deepest level up.
+//!
+//! The value at position j is then f at [`Gf::at_position`]`(j)`. The transpose runs the stages
+//! backwards, and turns values v into the sums of v(a) a^i over all points a.
+
+mod basis;
+mod constants;
+mod stretch;
+
+use crate::field::Gf;
+use crate::field::sliced::{self, Sliced};
+use basis::Coefficients;
+use constants::{Level, levels};
+use goppa_arch::ct::Mask;
+use goppa_arch::{Vector, kernel};
+
+/// Bytes in the q values of a transform.
+pub const fn values_len(m: usize) -> usize {
+    (m << m) / 8
+}
+
+/// Evaluates a polynomial of at most q / 32 coefficients at every point.
+pub fn evaluate<V: Vector, const M: usize>(polynomial: &[Gf<M>], values: &mut [Sliced<V, M>]) {
+    let depth = depth(polynomial.len());
+    let mut coefficients = Coefficients::new::<V>(polynomial);
+    coefficients.split::<V>(polynomial.len());
+    stretch::stretch(&coefficients, depth, values);
+    for level in (0..depth).rev() {
+        butterflies::<V, M, false>(values, level, polynomial.len());
+    }
+}
+
+/// Writes the first power sums of `values`, at most q / 32, and destroys `values`.
+pub fn power_sums<V: Vector, const M: usize>(values: &mut [Sliced<V, M>], sums: &mut [Gf<M>]) {
+    let mut coefficients = split_sums(values, sums.len());
+    coefficients.split_transposed::<V>(sums.len());
+    coefficients.read::<V>(sums);
+}
+
+/// Whether the first `count` power sums of `values` are all zero. Destroys `values`.
+pub fn power_sums_vanish<V: Vector, const M: usize>(
+    values: &mut [Sliced<V, M>],
+    count: usize,
+) -> Mask {
+    // The stage left out is triangular and invertible, so it cannot change the answer.
+    split_sums(values, count).vanish(count)
+}
+
+fn split_sums<V: Vector, const M: usize>(
+    values: &mut [Sliced<V, M>],
+    count: usize,
+) -> Coefficients<M> {
+    for level in 0..depth(count) {
+        butterflies::<V, M, true>(values, level, count);
+    }
+    stretch::fold(values, depth(count))
+}
+
+/// The levels that split `count` coefficients down to constants.
+fn depth(count: usize) -> usize {
+    count.next_power_of_two().ilog2() as usize
+}
+
+/// One level of butterflies, for a polynomial of `count` coefficients.
+fn butterflies<V: Vector, const M: usize, const TRANSPOSED: bool>(
+    values: &mut [Sliced<V, M>],
+    level: usize,
+    count: usize,
+) {
+    let constants: &Level = &levels(M)[level];
+    let stride = 1 << (M - 1 - level);
+    // Whether f1 is anything but zero for the butterfly at this position. Its lowest coefficient
+    // is the one whose index is the position of f1, bits reversed.
+    let has_f1 = move |position: usize| {
+        usize::from(Gf::<M>::at_position((position + stride) as u16).0) < count
+    };
+
+    kernel!(V, |values| {
+        let blocks = stride / V::BITS;
+        for offset in 0..blocks {
+            let points = constants.points::<V, M>(offset * V::BITS);
+            let mut i = offset;
+            while i < values.len() {
+                let (low, high) = values.split_at_mut(i + blocks);
+                let points = has_f1((i - offset) * V::BITS).then_some(&points);
+                butterfly::<V, M, TRANSPOSED>(&mut low[i], &mut high[0], points);
+                i += 2 * blocks;
+            }
+        }
+
+        // Where partners share a block, two blocks trade halves first.
+        if blocks == 0 {
+            let points = constants.points::<V, M>(0);
+            for (i, [low, high]) in values.as_chunks_mut().0.iter_mut().enumerate() {
+                let points = has_f1(2 * i * V::BITS).then_some(&points);
+                trade_halves(low, high, stride);
+                butterfly::<V, M, TRANSPOSED>(low, high, points);
+                trade_halves(low, high, stride);
+            }
+        }
+    })
+}
+
+/// Turns f0 and f1 into f(a) = f0 + a f1 and f(a + 1) = f(a) + f1, or does the transpose.
+#[inline(always)]
+fn butterfly<V: Vector, const M: usize, const TRANSPOSED: bool>(
+    low: &mut Sliced<V, M>,
+    high: &mut Sliced<V, M>,
+    points: Option<&Sliced<V, M>>,
+) {
+    let (first, second) = if TRANSPOSED { (high, low) } else { (low, high) };
+    if TRANSPOSED {
+        sliced::add(second, first);
+    }
+    if let Some(points) = points {
+        sliced::multiply_add(first, second, points);
+    }
+    if !TRANSPOSED {
+        sliced::add(second, first);
+    }
+}
+
+#[inline(always)]
+fn trade_halves<V: Vector, const M: usize>(
+    a: &mut Sliced<V, M>,
+    b: &mut Sliced<V, M>,
+    stride: usize,
+) {
+    // One copy for each stride, so that each is a single shuffle.
+    unroll!(
+        V::LANES.ilog2() as usize,
+        |level| if stride == 32 << level {
+            unroll!(M, |i| (a[i], b[i]) = a[i].exchange(b[i], 32 << level));
+        }
+    );
+}

@@ -1,0 +1,148 @@
+//! The extension field GF(q)\[y\]/F(y), and the minimal polynomial of one of its elements.
+//!
+//! The minimal polynomial of b is irreducible, so it is also the shortest recurrence of any nonzero
+//! sequence that is linear in the powers of b. Berlekamp-Massey finds it from the constant
+//! coefficients of b^0 to b^(2t-1), and those come from baby steps and giant steps (Shoup, 1999):
+//! some twenty multiplications instead of a t by t elimination.
+
+use super::Gf;
+use super::row::{BYTES_PER_ELEMENT, Row};
+use crate::berlekamp_massey::{self, shortest_recurrence};
+use crate::dispatch::Machine;
+use crate::params::{MAX_T, Params};
+use crate::workspace::{Workspace, largest, room};
+use bytemuck::Zeroable;
+use goppa_arch::ct::Mask;
+use goppa_arch::kernel;
+
+/// An element's t coefficients, lowest first, then zeros.
+pub type Element<const M: usize> = [Gf<M>; MAX_T];
+
+/// A product before its reduction.
+type Unreduced<const M: usize> = [Gf<M>; 2 * MAX_T];
+
+const BABY_STEPS: usize = 16;
+const MULTIPLY_ROOM: usize = room(&[MAX_T * BYTES_PER_ELEMENT; 2]);
+
+pub const fn minimal_polynomial_room(params: Params) -> usize {
+    room(&[BABY_STEPS * 2 * MAX_T]) + largest(&[MULTIPLY_ROOM, berlekamp_massey::room(params.t())])
+}
+
+/// Writes the t + 1 coefficients of the minimal polynomial of `b` if its degree is t, and tells
+/// whether it is.
+pub fn minimal_polynomial<K: Machine, const M: usize>(
+    params: Params,
+    b: &Element<M>,
+    polynomial: &mut [Gf<M>],
+    mut workspace: Workspace,
+) -> Mask {
+    let t = params.t();
+    let babies: &mut [[u16; MAX_T]] = workspace.take(BABY_STEPS);
+    let mut one = [Gf::ZERO; MAX_T];
+    one[0] = Gf::ONE;
+
+    let mut power = one;
+    for baby in babies.iter_mut() {
+        *baby = power.map(|coefficient| coefficient.0);
+        power = multiply::<K, M>(params, &power, b, workspace.lend());
+    }
+
+    let (stride, mut giant) = (power, one);
+    let mut sequence = [Gf::ZERO; 2 * MAX_T];
+    for (step, terms) in sequence[..2 * t].chunks_mut(BABY_STEPS).enumerate() {
+        if step > 0 {
+            giant = multiply::<K, M>(params, &giant, &stride, workspace.lend());
+        }
+        let weights = constant_coefficients(params, &giant);
+        for (term, baby) in terms.iter_mut().zip(&*babies) {
+            *term = dot_product::<K, M>(&weights[..t], baby);
+        }
+    }
+
+    let length = shortest_recurrence::<K, M>(&sequence[..2 * t], polynomial, workspace);
+    let scale = polynomial[t].inverse();
+    for coefficient in polynomial {
+        *coefficient = *coefficient * scale;
+    }
+    Mask::equal(length, t as u32)
+}
+
+/// `a * b`. Each step adds a multiple of `b` to a row and slides one finished coefficient out.
+pub fn multiply<K: Machine, const M: usize>(
+    params: Params,
+    a: &Element<M>,
+    b: &Element<M>,
+    mut workspace: Workspace,
+) -> Element<M> {
+    let t = params.t();
+    let len = K::Row::<M>::LEN;
+    let row = workspace.take(t.div_ceil(len));
+    let sum = workspace.take(t.div_ceil(len));
+    let mut product = [Gf::ZERO; 2 * MAX_T];
+    let (low, high) = product.split_at_mut(t);
+
+    kernel!(K::V, |row, sum| {
+        for k in 0..row.len() {
+            row[k] = K::Row::pack(&b[k * len..]);
+            sum[k] = Zeroable::zeroed();
+        }
+        for i in 0..t {
+            let factor = K::Row::factor(a[i]);
+            let mut above = Zeroable::zeroed();
+            for k in (0..row.len()).rev() {
+                let mut block = sum[k];
+                K::Row::<M>::add_scaled(&mut block, &factor, &row[k]);
+                sum[k] = K::Row::<M>::slide(&block, &above);
+                above = block;
+            }
+            low[i] = K::Row::first(&above);
+        }
+        for k in 0..sum.len() {
+            K::Row::unpack(&sum[k], &mut high[k * len..]);
+        }
+    });
+
+    reduce(params, &mut product);
+    core::array::from_fn(|i| if i < t { product[i] } else { Gf::ZERO })
+}
+
+/// Divides by F in place: the remainder is left below place t, and the quotient from there on.
+fn reduce<const M: usize>(params: Params, product: &mut Unreduced<M>) {
+    let (t, (constant, exponents)) = (params.t(), params.extension_modulus());
+    for i in (0..t).rev() {
+        let quotient = product[t + i];
+        product[i] += if constant == 1 {
+            quotient
+        } else {
+            quotient * Gf(constant)
+        };
+        for exponent in exponents {
+            product[i + exponent] += quotient;
+        }
+    }
+}
+
+/// The constant coefficient of x y^i, for each i below t. That of any product x x' is the dot
+/// product of these with the coefficients of x'.
+fn constant_coefficients<const M: usize>(params: Params, x: &Element<M>) -> Element<M> {
+    let (t, (constant, _)) = (params.t(), params.extension_modulus());
+    // Each multiplication by y pushes out one coefficient of the quotient of x y^t by F.
+    let mut shifted = [Gf::ZERO; 2 * MAX_T];
+    shifted[t..2 * t].copy_from_slice(&x[..t]);
+    reduce(params, &mut shifted);
+    let mut weights = *x;
+    for i in 1..t {
+        weights[i] = shifted[2 * t - i] * Gf(constant);
+    }
+    weights
+}
+
+fn dot_product<K: Machine, const M: usize>(a: &[Gf<M>], b: &[u16]) -> Gf<M> {
+    kernel!(K::V, |a, b| {
+        let mut sum = 0;
+        for i in 0..a.len().min(b.len()) {
+            sum ^= a[i].unreduced_product(Gf(b[i]));
+        }
+        Gf::reduce(sum)
+    })
+}

@@ -1,0 +1,180 @@
+//! Bitsliced field arithmetic: as many elements at once as a vector has bits.
+//!
+//! Plane i holds the coefficient of z^i of every element, so multiplying is a fixed circuit of
+//! ANDs and XORs on whole planes.
+
+use super::{Gf, modulus_terms};
+use crate::transpose::transpose;
+use goppa_arch::{Vector, kernel};
+
+/// `V::BITS` elements of GF(2^M).
+pub type Sliced<V, const M: usize> = [V; M];
+
+/// Planes in an unreduced product, for the larger field.
+const PRODUCT_PLANES: usize = 25;
+
+/// Slices up to `V::BITS` elements. The rest are zero.
+pub fn slice<V: Vector, const M: usize>(elements: &[Gf<M>], out: &mut Sliced<V, M>) {
+    kernel!(V, |elements, out| {
+        let mut rows = [V::zero(); 16];
+        let words: &mut [u16] = bytemuck::cast_slice_mut(&mut rows);
+        for (i, element) in elements.iter().take(V::BITS).enumerate() {
+            words[word_index::<V>(i)] = element.0.to_le();
+        }
+        transpose(&mut rows, 1);
+        out.copy_from_slice(&rows[..M]);
+    })
+}
+
+/// Reads the first elements back, as many as `elements` holds.
+pub fn unslice<V: Vector, const M: usize>(planes: &Sliced<V, M>, elements: &mut [Gf<M>]) {
+    kernel!(V, |planes, elements| {
+        let mut rows = [V::zero(); 16];
+        rows[..M].copy_from_slice(planes);
+        transpose(&mut rows, 1);
+        let words: &[u16] = bytemuck::cast_slice(&rows);
+        for (i, element) in elements.iter_mut().take(V::BITS).enumerate() {
+            *element = Gf(u16::from_le(words[word_index::<V>(i)]));
+        }
+    })
+}
+
+/// Where element `i` sits among sixteen vectors of 16-bit words, before their transposition.
+#[inline(always)]
+fn word_index<V: Vector>(i: usize) -> usize {
+    i % 16 * (V::BITS / 16) + i / 16
+}
+
+/// `element` in every place.
+#[inline(always)]
+pub fn splat<V: Vector, const M: usize>(element: Gf<M>) -> Sliced<V, M> {
+    let bits = V::splat(element.0.into());
+    let mut planes = [bits; M];
+    unroll!(M, |i| planes[i] = bits.spread(i));
+    planes
+}
+
+/// `sum += term`.
+#[inline(always)]
+pub fn add<V: Vector, const M: usize>(sum: &mut Sliced<V, M>, term: &Sliced<V, M>) {
+    unroll!(M, |i| sum[i] ^= term[i]);
+}
+
+/// Ones in the places of the zero elements.
+#[inline(always)]
+pub fn zeros<V: Vector, const M: usize>(planes: &Sliced<V, M>) -> V {
+    let mut any = V::zero();
+    unroll!(M, |i| any = any | planes[i]);
+    !any
+}
+
+/// Zeroes the elements outside `places`.
+#[inline(always)]
+pub fn keep<V: Vector, const M: usize>(planes: &mut Sliced<V, M>, places: V) {
+    unroll!(M, |i| planes[i] = planes[i] & places);
+}
+
+/// `out = a * b`.
+#[inline(always)]
+pub fn multiply<V: Vector, const M: usize>(
+    out: &mut Sliced<V, M>,
+    a: &Sliced<V, M>,
+    b: &Sliced<V, M>,
+) {
+    kernel!(V, |out, a, b| *out = product(a, b))
+}
+
+/// `a *= b`.
+#[inline(always)]
+pub fn multiply_by<V: Vector, const M: usize>(a: &mut Sliced<V, M>, b: &Sliced<V, M>) {
+    let factor = *a;
+    multiply(a, &factor, b);
+}
+
+/// `sum += a * b`.
+#[inline(always)]
+pub fn multiply_add<V: Vector, const M: usize>(
+    sum: &mut Sliced<V, M>,
+    a: &Sliced<V, M>,
+    b: &Sliced<V, M>,
+) {
+    kernel!(V, |sum, a, b| add(sum, &product(a, b)))
+}
+
+#[inline(always)]
+fn product<V: Vector, const M: usize>(a: &Sliced<V, M>, b: &Sliced<V, M>) -> Sliced<V, M> {
+    let mut sum = [V::zero(); PRODUCT_PLANES];
+    unroll!(M, |i| unroll!(M, |j| sum[i + j] ^= a[i] & b[j]));
+    reduce(sum)
+}
+
+#[inline(always)]
+pub fn square<V: Vector, const M: usize>(a: &Sliced<V, M>) -> Sliced<V, M> {
+    let mut spaced = [V::zero(); PRODUCT_PLANES];
+    unroll!(M, |i| spaced[2 * i] = a[i]);
+    reduce(spaced)
+}
+
+#[inline(always)]
+fn reduce<V: Vector, const M: usize>(mut planes: [V; PRODUCT_PLANES]) -> Sliced<V, M> {
+    unroll!(M - 1, |step| {
+        let excess = M - 2 - step;
+        let top = planes[M + excess];
+        unroll!(modulus_terms(M).len(), |term| planes
+            [excess + modulus_terms(M)[term]] ^=
+            top);
+    });
+    let mut reduced = [V::zero(); M];
+    unroll!(M, |i| reduced[i] = planes[i]);
+    reduced
+}
+
+/// Inverts each element; zero stays zero. This is the power 2^M - 2, by Itoh and Tsujii's chain.
+pub fn invert<V: Vector, const M: usize>(a: &mut Sliced<V, M>) {
+    // `power` is a^(2^ones - 1), and `ones` follows the leading bits of M - 1.
+    let (mut power, mut ones) = (*a, 1);
+    for bit in (0..(M - 1).ilog2()).rev() {
+        let lower = power;
+        square_repeatedly(&mut power, ones);
+        multiply_by(&mut power, &lower);
+        ones *= 2;
+        if (M - 1) >> bit & 1 == 1 {
+            square_repeatedly(&mut power, 1);
+            multiply_by(&mut power, a);
+            ones += 1;
+        }
+    }
+    square_repeatedly(&mut power, 1);
+    *a = power;
+}
+
+fn square_repeatedly<V: Vector, const M: usize>(a: &mut Sliced<V, M>, times: usize) {
+    kernel!(V, |a| for _ in 0..times {
+        *a = square(a);
+    })
+}
+
+/// Inverts all of `values` with one inversion and three multiplications each (Montgomery's
+/// trick). A zero anywhere zeroes its place in every block.
+pub fn invert_all<V: Vector, const M: usize>(
+    values: &[Sliced<V, M>],
+    inverses: &mut [Sliced<V, M>],
+) {
+    kernel!(V, |values, inverses| {
+        // Each block first holds the product of the values before it.
+        inverses[1] = values[0];
+        for i in 2..values.len() {
+            let (before, rest) = inverses.split_at_mut(i);
+            multiply(&mut rest[0], &before[i - 1], &values[i - 1]);
+        }
+        let last = values.len() - 1;
+        let mut running = inverses[last];
+        multiply_by(&mut running, &values[last]);
+        invert(&mut running);
+        for i in (1..=last).rev() {
+            multiply_by(&mut inverses[i], &running);
+            multiply_by(&mut running, &values[i]);
+        }
+        inverses[0] = running;
+    })
+}

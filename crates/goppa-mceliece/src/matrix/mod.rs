@@ -1,0 +1,53 @@
+//! Bit matrices, in constant time.
+//!
+//! A matrix is stored as *strips* of eight columns, each a byte per row from top to bottom. So a
+//! vector holds one byte each of many rows, which is the shape that table look-ups work on. Two
+//! strips make a *panel*, the unit of elimination.
+
+pub mod eliminate;
+pub mod parity_check;
+pub mod pivots;
+pub mod product;
+
+use crate::transpose::transpose;
+use goppa_arch::{Vector, kernel};
+
+/// Columns in a panel.
+pub const PANEL: usize = 16;
+/// The number of rows is a multiple of this, so that a strip is whole vectors on every back end.
+pub const ROW_MULTIPLE: usize = 32;
+
+/// Transposes the bytes of each square tile of `V::BYTES` strips. That turns whole rows, with row
+/// i standing as vector i / `V::BYTES` of strip i % `V::BYTES`, into strips, and back.
+pub fn transpose_tiles<V: Vector>(strips: &mut [V]) {
+    match V::BYTES {
+        4 => transpose_tiles_by::<V, 4>(strips),
+        8 => transpose_tiles_by::<V, 8>(strips),
+        _ => transpose_tiles_by::<V, 16>(strips),
+    }
+}
+
+/// Takes `N` strips at a time: all of a tile, or half of it.
+fn transpose_tiles_by<V: Vector, const N: usize>(strips: &mut [V]) {
+    let height = strips.len() / V::BYTES;
+    kernel!(V, |strips| {
+        for part in strips.chunks_exact_mut(N * height) {
+            for tile in 0..height {
+                let mut rows = [V::zero(); N];
+                unroll!(N, |i| rows[i] = part[i * height + tile]);
+                transpose(&mut rows, 8);
+                unroll!(N, |i| part[i * height + tile] = rows[i]);
+            }
+        }
+        let (upper, lower) = strips.split_at_mut(N * height);
+        for (a, b) in upper.iter_mut().zip(lower) {
+            (*a, *b) = a.exchange(*b, V::BITS / 2);
+        }
+    })
+}
+
+/// Where row `row` stands in the row form of [`transpose_tiles`].
+#[inline(always)]
+pub fn row_place<V: Vector>(row: usize, height: usize) -> usize {
+    row % V::BYTES * height + row / V::BYTES
+}

@@ -1,0 +1,207 @@
+//! The control bits that make a Benes network apply a permutation P.
+//!
+//! The recursion is Bernstein's ("Verified fast formulas for control bits for permutation
+//! networks", 2020): the outer two layers come from the smallest point on each cycle of
+//! R(y) = P(P^-1(y ^ 1) ^ 1), and leave two permutations of half the size. Moving data to secret
+//! places is a sort. All the permutations of one depth are sorted side by side, in a [`Shape`].
+//!
+//! Conjugating R by y ^ 1 inverts it, which saves over half of the sorts: the inverse of a power
+//! of R is free, and what y ^ 1 has seen ahead of itself is what lies behind y.
+
+use super::benes::swap_where;
+use super::sort::{Shape, sort};
+use crate::lanes::{lane_numbers, set_lane};
+use crate::workspace::{Workspace, room};
+use core::mem::swap;
+use goppa_arch::{Vector, kernel};
+
+const ARRAYS: usize = 6;
+
+pub const fn control_bits_room(m: usize) -> usize {
+    room(&[4 << m; ARRAYS])
+}
+
+/// Writes the 2m - 1 layers for `permutation`, which has 2^m entries.
+pub fn control_bits<V: Vector>(permutation: &[u16], control: &mut [u8], mut workspace: Workspace) {
+    let m = permutation.len().ilog2() as usize;
+    let (vectors, layer_len) = (permutation.len() / V::LANES, permutation.len() / 16);
+    let [p, scratch @ ..]: [&mut [V]; ARRAYS] = core::array::from_fn(|_| workspace.take(vectors));
+    for (k, column) in permutation.chunks(vectors).enumerate() {
+        for (row, &entry) in column.iter().enumerate() {
+            set_lane(p, row * V::LANES + k, entry.into());
+        }
+    }
+
+    control.fill(0);
+    let (mut scratch, mut layers) = (scratch, control);
+    for depth in 0..m - 1 {
+        let level = Level::new::<V>(m, depth);
+        let first = layers.split_off_mut(..layer_len).expect("2m - 1 layers");
+        let last = layers
+            .split_off_mut(layers.len() - layer_len..)
+            .expect("2m - 1 layers");
+        level.peel(p, &mut scratch, first, last);
+    }
+
+    // The one bit for a permutation of two points is P(0).
+    let level = Level::new::<V>(m, m - 1);
+    kernel!(V, |p, layers| for pair in 0..vectors / 2 {
+        level.write_bits(layers, pair, p[pair].spread(0));
+    })
+}
+
+/// The 2^depth permutations at one depth of the recursion.
+#[derive(Clone, Copy)]
+struct Level {
+    /// Each permutation has 2^bits points.
+    bits: usize,
+    shape: Shape,
+    rows: usize,
+}
+
+impl Level {
+    fn new<V: Vector>(m: usize, depth: usize) -> Self {
+        let lane_bits = depth.min(V::LANES.ilog2() as usize);
+        let width = 1 << (depth - lane_bits);
+        Self {
+            bits: m - depth,
+            shape: Shape { width, lane_bits },
+            rows: (1 << m) / V::LANES / width,
+        }
+    }
+
+    /// The point that each lane of vector `i` stands for.
+    #[inline(always)]
+    fn points<V: Vector>(self, i: usize) -> V {
+        let high = lane_numbers::<V>().shift_down(self.shape.lane_bits);
+        high.shift_up(self.rows.ilog2() as usize) | V::splat((i >> self.shape.width.ilog2()) as u32)
+    }
+
+    /// The vectors of the points 2j and 2j + 1, for the `pair`-th vector of values of j.
+    #[inline(always)]
+    fn pair(self, pair: usize) -> (usize, usize) {
+        let even = pair + (pair & !(self.shape.width - 1));
+        (even, even + self.shape.width)
+    }
+
+    /// Writes the outer layers of each permutation in `p`, and leaves the two inner ones there.
+    fn peel<V: Vector>(
+        self,
+        p: &mut [V],
+        [inverse, power, lowest, next_power, ahead]: &mut [&mut [V]; ARRAYS - 1],
+        first: &mut [u8],
+        last: &mut [u8],
+    ) {
+        // The partner y ^ 1 of the points in vector i is in vector i ^ width.
+        let (width, count) = (self.shape.width, p.len());
+        kernel!(V, |p, first, last| {
+            let one = V::splat(1);
+            // `inverse` becomes P^-1(y ^ 1), and `power` becomes R.
+            self.scatter(
+                [power, inverse],
+                #[inline(always)]
+                |i| (p[i] ^ one, [p[i ^ width], self.points(i)]),
+            );
+
+            // Pointer doubling: `power` is R^k, and `lowest` the least of R(y) to R^k(y). A cycle
+            // has at most half the points, so a quarter in each direction covers it.
+            lowest.copy_from_slice(power);
+            let rounds = self.bits - 2;
+            for round in 0..rounds {
+                let (from, low) = (&**power, &**lowest);
+                if round == 0 || round == rounds - 1 {
+                    // At first the two arrays are equal; at last the power is not needed.
+                    self.scatter(
+                        [ahead],
+                        #[inline(always)]
+                        |i| (from[i ^ width] ^ one, [low[i]]),
+                    );
+                    power.copy_from_slice(ahead);
+                } else {
+                    self.scatter(
+                        [next_power, ahead],
+                        #[inline(always)]
+                        |i| (from[i ^ width] ^ one, [from[i], low[i]]),
+                    );
+                    swap(power, next_power);
+                }
+                for (lowest, &ahead) in lowest.iter_mut().zip(&**ahead) {
+                    *lowest = lowest.min_max(ahead).0;
+                }
+            }
+
+            // The first layer, and in `lowest` the map X that it applies.
+            for pair in 0..count / 2 {
+                let (even, odd) = self.pair(pair);
+                let low = lowest[even]
+                    .min_max(lowest[odd] ^ one)
+                    .0
+                    .min_max(self.points(even))
+                    .0;
+                self.write_bits(first, pair, low.spread(0));
+                lowest[even] = self.points::<V>(even) ^ (low & one);
+                lowest[odd] = lowest[even] ^ one;
+            }
+
+            // X(P(x)) gives the last layer, and with that undone, the inner permutations.
+            self.scatter(
+                [ahead],
+                #[inline(always)]
+                |i| (inverse[i ^ width], [lowest[i]]),
+            );
+            for pair in 0..count / 2 {
+                let (even, odd) = self.pair(pair);
+                let crossed = ahead[even].spread(0);
+                self.write_bits(last, pair, crossed);
+                let (mut a, mut b) = (ahead[even].shift_down(1), ahead[odd].shift_down(1));
+                swap_where(crossed, &mut a, &mut b);
+                if 1 << self.shape.lane_bits < V::LANES {
+                    (p[pair], p[pair + count / 2]) = a.exchange(b, 32 << self.shape.lane_bits);
+                } else {
+                    (p[even], p[odd]) = (a, b);
+                }
+            }
+        })
+    }
+
+    /// For each `(destination, values)` that `entry` gives, puts value k at that point of `out[k]`.
+    #[inline(always)]
+    fn scatter<V: Vector, const N: usize>(
+        self,
+        mut out: [&mut [V]; N],
+        entry: impl Fn(usize) -> (V, [V; N]),
+    ) {
+        let (bits, count) = (self.bits, out[0].len());
+        let mask = V::splat((1 << bits) - 1);
+        // Two values travel in one key where they fit.
+        let together = N == 2 && 3 * bits < 32;
+        for i in 0..count {
+            let (destination, values) = entry(i);
+            if together {
+                out[0][i] = (destination.shift_up(bits) | values[N - 1]).shift_up(bits) | values[0];
+            } else {
+                unroll!(N, |k| out[k][i] = destination.shift_up(bits) | values[k]);
+            }
+        }
+        for keys in out.iter_mut().take(if together { 1 } else { N }) {
+            sort::<V, 1>(keys.as_chunks_mut().0, self.shape);
+        }
+        for i in 0..count {
+            if together {
+                out[N - 1][i] = out[0][i].shift_down(bits);
+            }
+            unroll!(N, |k| out[k][i] = out[k][i] & mask);
+        }
+    }
+
+    /// Puts one vector of a layer's bits, given as masks, where the interleaving wants them.
+    #[inline(always)]
+    fn write_bits<V: Vector>(self, layer: &mut [u8], pair: usize, masks: V) {
+        let (run, bits) = (1 << self.shape.lane_bits, masks.top_bits());
+        let pairs = self.rows * self.shape.width / 2;
+        for group in 0..V::LANES >> self.shape.lane_bits {
+            let place = (group * pairs + pair) * run;
+            layer[place / 8] |= ((bits >> (group * run) & ((1 << run) - 1)) << (place % 8)) as u8;
+        }
+    }
+}

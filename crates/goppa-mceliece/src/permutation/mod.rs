@@ -1,0 +1,6 @@
+//! Secret permutations, without secret addresses.
+
+pub mod benes;
+pub mod control_bits;
+pub mod ordering;
+pub mod sort;

@@ -1,0 +1,169 @@
+//! Batcher's bitonic sorting network, on many arrays side by side.
+//!
+//! An item is `N` vectors: a key, and with `N` = 2 a payload that follows it. A lone key must be
+//! below 2^31. Nearly every comparison is between whole vectors, because the lanes hold different
+//! arrays or else the top bits of the rank, which the network touches least.
+
+use super::benes::swap_where;
+use crate::lanes::lane_numbers;
+use goppa_arch::{Vector, kernel};
+
+/// How arrays share a run of vectors.
+///
+/// The vectors form rows of `width`, and each column is sorted apart. So are lanes that differ in
+/// their low `lane_bits` bits. An item's rank is its row, plus the number of rows times the rest
+/// of its lane's number.
+#[derive(Clone, Copy)]
+pub struct Shape {
+    pub width: usize,
+    pub lane_bits: usize,
+}
+
+impl Shape {
+    /// A single array.
+    pub const ONE: Self = Self {
+        width: 1,
+        lane_bits: 0,
+    };
+}
+
+/// Sorts each array in rising order. The width and the number of rows are powers of two.
+pub fn sort<V: Vector, const N: usize>(items: &mut [[V; N]], shape: Shape) {
+    let lane_bits = V::LANES.ilog2() as usize;
+    // A merge needs a rising and a falling run. Complemented keys fall while they seem to rise.
+    if shape.lane_bits < lane_bits {
+        across_lanes(items, shape.lane_bits, 0..0);
+    }
+
+    let mut run = 2;
+    if items.len() >= 8 * shape.width {
+        pass::<V, N, 8, true>(items, shape.width, 8 * shape.width);
+        run = 16;
+    }
+    while run * shape.width <= items.len() {
+        merge(items, shape.width, run);
+        run *= 2;
+    }
+
+    for bit in shape.lane_bits..lane_bits {
+        across_lanes(items, bit + 1, shape.lane_bits..bit + 1);
+        merge(items, shape.width, items.len() / shape.width);
+    }
+}
+
+/// Sorts each bitonic run of `run` rows, rising and falling in turn, three layers to a pass.
+fn merge<V: Vector, const N: usize>(items: &mut [[V; N]], width: usize, run: usize) {
+    let mut layers = run.ilog2();
+    while layers > 0 {
+        let now = (layers - 1) % 3 + 1;
+        layers -= now;
+        let (stride, turn) = (width << layers, width * run);
+        match now {
+            1 => pass::<V, N, 2, false>(items, stride, turn),
+            2 => pass::<V, N, 4, false>(items, stride, turn),
+            _ => pass::<V, N, 8, false>(items, stride, turn),
+        }
+    }
+}
+
+/// Sorts each group of `R` items that lie `stride` apart, changing direction every `turn` items.
+/// The groups must be bitonic, unless `ANY_ORDER`.
+fn pass<V: Vector, const N: usize, const R: usize, const ANY_ORDER: bool>(
+    items: &mut [[V; N]],
+    stride: usize,
+    turn: usize,
+) {
+    kernel!(V, |items| if stride == 1 {
+        for (k, group) in items.as_chunks_mut::<R>().0.iter_mut().enumerate() {
+            let sorted = sort_group::<V, N, R, ANY_ORDER>(*group);
+            let flip = if k * R & turn == 0 { 0 } else { R - 1 };
+            unroll!(R, |i| group[i ^ flip] = sorted[i]);
+        }
+    } else {
+        let (mut rest, mut start) = (items, 0);
+        while let Some(block) = rest.split_off_mut(..R * stride) {
+            let mut rows = split_rows::<_, R>(block, stride);
+            if start & turn != 0 {
+                rows.reverse();
+            }
+            unroll!(R, |i| assert!(rows[i].len() == stride));
+            for column in 0..stride {
+                let mut group = [[V::zero(); N]; R];
+                unroll!(R, |i| group[i] = rows[i][column]);
+                group = sort_group::<V, N, R, ANY_ORDER>(group);
+                unroll!(R, |i| rows[i][column] = group[i]);
+            }
+            start += R * stride;
+        }
+    })
+}
+
+#[inline(always)]
+fn split_rows<T, const R: usize>(mut block: &mut [T], len: usize) -> [&mut [T]; R] {
+    core::array::from_fn(|_| block.split_off_mut(..len).expect("R whole rows"))
+}
+
+#[inline(always)]
+fn sort_group<V: Vector, const N: usize, const R: usize, const ANY_ORDER: bool>(
+    mut group: [[V; N]; R],
+) -> [[V; N]; R] {
+    /// Two odd-even merge sorts of four, one rising and one falling, make eight bitonic.
+    const SORT_FOUR: [(usize, usize); 5] = [(0, 1), (2, 3), (0, 2), (1, 3), (1, 2)];
+    if ANY_ORDER {
+        unroll!(SORT_FOUR.len(), |k| {
+            let (i, j) = SORT_FOUR[k];
+            (group[i], group[j]) = order(group[i], group[j]);
+            (group[R - 1 - i], group[R - 1 - j]) = order(group[R - 1 - i], group[R - 1 - j]);
+        });
+    }
+    unroll!(R.ilog2() as usize, |layer| {
+        let distance = R >> (layer + 1);
+        unroll!(R, |i| if i & distance == 0 {
+            (group[i], group[i + distance]) = order(group[i], group[i + distance]);
+        });
+    });
+    group
+}
+
+/// Makes the lanes with bit `falling` set the complemented ones, then does the layers of a merge
+/// that compare lanes across `bits`. Before, those with the top one of `bits` were complemented.
+fn across_lanes<V: Vector, const N: usize>(
+    items: &mut [[V; N]],
+    falling: usize,
+    bits: core::ops::Range<usize>,
+) {
+    kernel!(V, |items| {
+        let mut flip = lane_numbers::<V>().spread(falling);
+        if !bits.is_empty() {
+            flip ^= lane_numbers::<V>().spread(bits.end - 1);
+        }
+        let flip = if N == 1 { flip.shift_down(1) } else { flip };
+        for pair in items.as_chunks_mut().0 {
+            let [mut a, mut b] = *pair;
+            a[0] ^= flip;
+            b[0] ^= flip;
+            unroll!(V::LANES.ilog2() as usize, |i| {
+                let bit = V::LANES.ilog2() as usize - 1 - i;
+                if bits.contains(&bit) {
+                    unroll!(N, |k| (a[k], b[k]) = a[k].exchange(b[k], 32 << bit));
+                    (a, b) = order(a, b);
+                    unroll!(N, |k| (a[k], b[k]) = a[k].exchange(b[k], 32 << bit));
+                }
+            });
+            *pair = [a, b];
+        }
+    })
+}
+
+#[inline(always)]
+fn order<V: Vector, const N: usize>(mut a: [V; N], mut b: [V; N]) -> ([V; N], [V; N]) {
+    if N == 1 {
+        (a[0], b[0]) = a[0].min_max(b[0]);
+    } else {
+        let swap = b[0].below(a[0]);
+        for k in 0..N {
+            swap_where(swap, &mut a[k], &mut b[k]);
+        }
+    }
+    (a, b)
+}

@@ -1,0 +1,209 @@
+//! Single kernels on small secret inputs, for checks that trace every instruction.
+
+use crate::berlekamp_massey::shortest_recurrence;
+use crate::dispatch::Machine;
+use crate::encap::{sample, syndrome};
+use crate::field::sliced::{self, Sliced};
+use crate::field::{Gf, extension};
+use crate::matrix::eliminate::Elimination;
+use crate::matrix::{parity_check, pivots};
+use crate::params::{MAX_T, Params, Size};
+use crate::permutation::{benes, control_bits, ordering};
+use crate::shake::Shake256;
+use crate::workspace::Workspace;
+use crate::{Aborted, fft};
+use bytemuck::Pod;
+use core::hint::black_box;
+use goppa_arch::Cpu;
+
+/// The names that [`run`] knows.
+pub const KERNELS: &[&str] = &[
+    "shake256",
+    "field-multiply",
+    "field-invert",
+    "extension-multiply",
+    "fft",
+    "fft-transposed",
+    "berlekamp-massey",
+    "benes",
+    "field-ordering",
+    "control-bits",
+    "parity-check",
+    "eliminate",
+    "move-pivots",
+    "sample",
+    "syndrome",
+];
+
+/// Runs a kernel of 6960119, the size with the most special cases: see [`run_size`].
+pub fn run(
+    cpu: Cpu,
+    kernel: &str,
+    secret: &[u8; 32],
+    workspace: &mut [u8],
+    marker: &mut dyn FnMut(),
+) {
+    run_size(cpu, Size::N6960119, kernel, secret, workspace, marker);
+}
+
+/// Runs a kernel on input expanded from `secret`, calling `marker` just before and just after.
+/// The workspace must have 1 MiB, and is not wiped.
+pub fn run_size(
+    cpu: Cpu,
+    size: Size,
+    kernel: &str,
+    secret: &[u8; 32],
+    workspace: &mut [u8],
+    marker: &mut dyn FnMut(),
+) {
+    let params = Params {
+        size,
+        semi_systematic: false,
+        confirmation: false,
+    };
+    dispatch!(
+        cpu,
+        run_with(
+            params,
+            kernel: &'a str,
+            secret: &'a [u8; 32],
+            workspace: &'a mut [u8],
+            marker: &'a mut dyn FnMut()
+        ) -> ()
+    )
+}
+
+/// Secret input, in the workspace.
+struct Input<'a, K: Machine> {
+    stream: Shake256<K::V>,
+    workspace: Workspace<'a>,
+}
+
+impl<'a, K: Machine> Input<'a, K> {
+    fn bytes<T: Pod>(&mut self, len: usize) -> &'a mut [T] {
+        let items = self.workspace.take_bytes(len);
+        self.stream.squeeze(bytemuck::cast_slice_mut(items));
+        items
+    }
+
+    fn elements<const M: usize, const N: usize>(&mut self, count: usize) -> [Gf<M>; N] {
+        let mut elements = [Gf::ZERO; N];
+        Gf::read_all(self.bytes(2 * count), &mut elements);
+        elements
+    }
+
+    fn permutation(&mut self, len: usize) -> &'a mut [u16] {
+        let entries = self.workspace.take(len);
+        ordering::from_stream(&mut self.stream, entries, self.workspace.lend());
+        entries
+    }
+}
+
+fn run_with<K: Machine, const M: usize>(
+    params: Params,
+    kernel: &str,
+    secret: &[u8; 32],
+    workspace: &mut [u8],
+    marker: &mut dyn FnMut(),
+) {
+    macro_rules! marked {
+        ($work:expr) => {{
+            marker();
+            black_box(&$work);
+            marker();
+        }};
+    }
+    let t = params.t();
+    let mut input = Input::<K> {
+        stream: Shake256::new(&[secret]),
+        workspace: Workspace::new(workspace),
+    };
+    let values: &mut [Sliced<K::V, M>] = input.bytes(fft::values_len(M));
+    let mut elements = input.elements::<M, { 2 * MAX_T }>(2 * t);
+
+    match kernel {
+        "shake256" => marked!(Shake256::<K::V>::new(&[secret]).squeeze(&mut [0; 32])),
+        "field-multiply" => {
+            let [out, a, b] = values.first_chunk_mut().expect("three blocks");
+            marked!(sliced::multiply(out, a, b));
+        }
+        "field-invert" => marked!(sliced::invert(&mut values[0])),
+        "extension-multiply" => {
+            let (a, b) = (input.elements(t), input.elements(t));
+            marked!(extension::multiply::<K, M>(params, &a, &b, input.workspace));
+        }
+        "fft" => marked!(fft::evaluate(&elements[..=t], values)),
+        "fft-transposed" => marked!(fft::power_sums(values, &mut elements[..2 * t])),
+        "berlekamp-massey" => {
+            let locator = &mut [Gf::ZERO; MAX_T + 1];
+            marked!(shortest_recurrence::<K, M>(
+                &elements[..2 * t],
+                locator,
+                input.workspace
+            ));
+        }
+        "benes" => {
+            let (bits, control) = (
+                input.bytes(params.q() / 8),
+                input.bytes(params.control_len()),
+            );
+            marked!(benes::forward::<K::V, M>(bits, control));
+        }
+        "field-ordering" => marked!(input.permutation(256)),
+        "control-bits" => {
+            let (permutation, control) = (input.permutation(256), input.bytes(15 * 256 / 16));
+            marked!(control_bits::control_bits::<K::V>(
+                permutation,
+                control,
+                input.workspace
+            ));
+        }
+        "parity-check" => {
+            let ordering = input.bytes(2 * params.n());
+            let strips: &mut [K::V] = input.workspace.take(parity_check::rows(params));
+            marked!(parity_check::columns(
+                params, &elements, ordering, 0, strips
+            ));
+        }
+        "eliminate" => {
+            let mut square = Elimination::<K>::new(160, 160, &mut input.workspace);
+            input
+                .stream
+                .squeeze(bytemuck::cast_slice_mut(square.strips));
+            marked!(square.factor(0..square.panels()));
+        }
+        "move-pivots" => {
+            let (rows, window) = (input.bytes(256)[0], &mut input.bytes(128)[0]);
+            marked!(pivots::move_pivots(rows, window));
+        }
+        "sample" => {
+            // Distinct samples, of which every other one may be out of range: one attempt succeeds.
+            let (request, error) = (input.bytes::<[u8; 4]>(4 * t), input.bytes(params.n() / 8));
+            for (i, pair) in request.iter_mut().enumerate() {
+                let position = (16 * i) as u16 | u16::from(pair[0] & 14);
+                let other = (position + 1) | (u16::from(pair[1] & 1) * 0x1fff);
+                *pair = (u32::from(position) | u32::from(other) << 16).to_le_bytes();
+            }
+            let mut random = |out: &mut [u8]| {
+                out.copy_from_slice(&request.as_flattened()[..out.len()]);
+                Ok::<(), Aborted>(())
+            };
+            marked!(sample::sample::<K::V>(
+                params,
+                &mut random,
+                error,
+                input.workspace
+            ));
+        }
+        "syndrome" => {
+            let (tail, sum) = (
+                input.bytes(params.row_len()),
+                input.bytes(params.syndrome_len()),
+            );
+            let rows: &mut [u8] = input.workspace.take(9 * params.row_len() + 5);
+            rows.fill(0x15);
+            marked!(syndrome::add_piece::<K::V>(params, tail, 0, rows, sum));
+        }
+        _ => panic!("no kernel is called {kernel}"),
+    }
+}

@@ -1,0 +1,18 @@
+//! The hashes that encapsulation and decapsulation share.
+
+use crate::shake::Shake256;
+use goppa_arch::Vector;
+
+/// The prefix of a shared secret that comes from the error vector. Rejection uses zero.
+pub const ACCEPTED: u8 = 1;
+const CONFIRMATION: u8 = 2;
+
+/// H(`prefix` || `error` || `ciphertext`).
+pub fn shared_secret<V: Vector>(prefix: u8, error: &[u8], ciphertext: &[u8], out: &mut [u8]) {
+    Shake256::<V>::new(&[&[prefix], error, ciphertext]).squeeze(out);
+}
+
+/// H(2 || `error`), which a `pc` ciphertext ends with.
+pub fn confirmation<V: Vector>(error: &[u8], out: &mut [u8]) {
+    Shake256::<V>::new(&[&[CONFIRMATION], error]).squeeze(out);
+}

@@ -1,0 +1,112 @@
+use super::{dirty, elements, plain, random};
+use crate::berlekamp_massey::{self, shortest_recurrence};
+use crate::fft::{self, values_len};
+use crate::field::Gf;
+use crate::field::sliced::Sliced;
+use crate::workspace::Workspace;
+use goppa_arch::Vector;
+use std::{vec, vec::Vec};
+
+twin_test! {
+    fn fft_evaluates_everywhere(params, rng) {
+        for count in [params.t(), params.t() + 1, 2 * params.t()] {
+            let polynomial = elements::<M>(rng, count);
+            let mut values: Vec<Sliced<K::V, M>> = random(rng, values_len(M));
+            fft::evaluate(&polynomial, &mut values);
+            for (position, value) in plain::unslice(&values).into_iter().enumerate().step_by(7) {
+                assert_eq!(value, plain::evaluate(&polynomial, Gf::at_position(position as u16)));
+            }
+        }
+    }
+}
+
+twin_test! {
+    fn transposed_fft_gives_power_sums(params, rng) {
+        let values: Vec<Sliced<K::V, M>> = random(rng, values_len(M));
+        let mut expected = vec![Gf::ZERO; 2 * params.t()];
+        for (position, mut term) in plain::unslice(&values).into_iter().enumerate() {
+            for sum in &mut expected {
+                *sum += term;
+                term = term * Gf::at_position(position as u16);
+            }
+        }
+        for count in [params.t(), 2 * params.t()] {
+            let mut sums = vec![Gf::ZERO; count];
+            fft::power_sums(&mut values.clone(), &mut sums);
+            assert_eq!(sums, expected[..count]);
+        }
+    }
+}
+
+twin_test! {
+    fn every_power_sum_is_checked(params, rng) {
+        // Weights 1 / prod(a - b) on k + 1 points make the first k sums vanish, and no more.
+        let t = params.t();
+        for vanishing in [0, 1, 31, 32, t / 2, t - 1, t, t + 1] {
+            let positions = &super::permutation(rng, 1 << M)[..=vanishing];
+            let mut values = vec![[K::V::zero(); M]; (1 << M) / K::V::BITS];
+            for &a in positions {
+                let others = positions.iter().filter(|&&b| b != a);
+                let product = others.fold(Gf::<M>::ONE, |p, &b| p * Gf::at_position(a ^ b));
+                let (block, place) = (usize::from(a) / K::V::BITS, usize::from(a) % K::V::BITS);
+                for (i, plane) in values[block].iter_mut().enumerate() {
+                    let bit = (product.inverse().0 >> i & 1) as u8;
+                    bytemuck::bytes_of_mut(plane)[place / 8] |= bit << (place % 8);
+                }
+            }
+            assert_eq!(fft::power_sums_vanish(&mut values, t).declassify(), vanishing >= t);
+        }
+    }
+}
+
+/// Massey's algorithm as published: the length, and the connection polynomial.
+fn massey<const M: usize>(sequence: &[Gf<M>]) -> (usize, Vec<Gf<M>>) {
+    let mut current = vec![Gf::ZERO; sequence.len() + 2];
+    current[0] = Gf::ONE;
+    let (mut previous, mut last, mut length) = (current.clone(), Gf::ONE, 0);
+    for step in 0..sequence.len() {
+        previous.rotate_right(1);
+        let discrepancy = (0..=length).fold(Gf::ZERO, |d, i| d + current[i] * sequence[step - i]);
+        let (before, scale) = (current.clone(), discrepancy * last.inverse());
+        current
+            .iter_mut()
+            .zip(&previous)
+            .for_each(|(c, &p)| *c += scale * p);
+        if discrepancy != Gf::ZERO && 2 * length <= step {
+            (previous, last, length) = (before, discrepancy, step + 1 - length);
+        }
+    }
+    (length, current)
+}
+
+twin_test! {
+    fn berlekamp_massey_equals_the_textbook(params, rng) {
+        let t = params.t();
+        for round in 0..24 {
+            // Sparse terms and leading zeros give the runs of zero discrepancies that random
+            // sequences never have.
+            let (order, sparseness) = ([t, t, t - 1, rng.usize(..t)][round % 4], 1 << (round / 4));
+            let mut sparse = |count| -> Vec<Gf<M>> {
+                let dense = elements(rng, count).into_iter();
+                dense.map(|x| if rng.usize(..sparseness) == 0 { x } else { Gf::ZERO }).collect()
+            };
+            let (taps, mut sequence) = (sparse(order), sparse(order));
+            if round % 8 == 1 {
+                sequence.fill(Gf::ZERO);
+                sequence[order - 1] = Gf::ONE;
+            }
+            for i in 0..2 * t - order {
+                sequence.push((0..order).fold(Gf::ZERO, |sum, k| sum + taps[k] * sequence[i + k]));
+            }
+
+            let (mut reversed, mut bytes) = (vec![Gf::ZERO; t + 1], dirty(berlekamp_massey::room(t)));
+            let length = shortest_recurrence::<K, M>(&sequence, &mut reversed, Workspace::new(&mut bytes));
+            let (expected_length, expected) = massey(&sequence);
+            assert_eq!(length as usize, expected_length);
+            assert_ne!(reversed[t], Gf::ZERO);
+            for i in 0..=t {
+                assert_eq!(reversed[t - i], expected[i] * reversed[t]);
+            }
+        }
+    }
+}

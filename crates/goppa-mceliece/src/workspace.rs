@@ -1,0 +1,84 @@
+//! Cutting the caller's workspace into typed buffers.
+
+use bytemuck::Pod;
+use core::mem;
+
+/// Every buffer starts at a multiple of this, which suits the target's widest vector.
+const ALIGN: usize = if cfg!(target_pointer_width = "64") {
+    32
+} else {
+    8
+};
+
+/// The unused part of a workspace. New buffers hold whatever was there before.
+pub struct Workspace<'a>(&'a mut [u8]);
+
+impl<'a> Workspace<'a> {
+    pub fn new(bytes: &'a mut [u8]) -> Self {
+        let skip = bytes.as_ptr().addr().wrapping_neg() % ALIGN;
+        Self(&mut bytes[skip..])
+    }
+
+    /// Takes a buffer of `count` items.
+    pub fn take<T: Pod>(&mut self, count: usize) -> &'a mut [T] {
+        let len = count * size_of::<T>();
+        let (taken, rest) = mem::take(&mut self.0).split_at_mut(len.next_multiple_of(ALIGN));
+        self.0 = rest;
+        bytemuck::cast_slice_mut(&mut taken[..len])
+    }
+
+    /// Takes as many items as hold `len` bytes.
+    pub fn take_bytes<T: Pod>(&mut self, len: usize) -> &'a mut [T] {
+        self.take(len.div_ceil(size_of::<T>()))
+    }
+
+    /// Lends the unused part: what the borrower takes is free again afterwards.
+    pub fn lend(&mut self) -> Workspace<'_> {
+        Workspace(self.0)
+    }
+}
+
+/// The room that buffers of these lengths in bytes take together.
+pub const fn room(mut lens: &[usize]) -> usize {
+    let mut sum = 0;
+    while let [len, rest @ ..] = lens {
+        sum += len.next_multiple_of(ALIGN);
+        lens = rest;
+    }
+    sum
+}
+
+/// The room for steps that run one after another.
+pub const fn largest(mut rooms: &[usize]) -> usize {
+    let mut largest = 0;
+    while let [room, rest @ ..] = rooms {
+        largest = if *room > largest { *room } else { largest };
+        rooms = rest;
+    }
+    largest
+}
+
+/// The length of a workspace that has this much room at any alignment.
+pub const fn unaligned(room: usize) -> usize {
+    room + ALIGN - 1
+}
+
+/// Bytes that are wiped when this is dropped, on every path out of a call.
+pub struct Wiped<'a>(pub &'a mut [u8]);
+
+impl Wiped<'_> {
+    /// Keeps the bytes after all.
+    pub fn keep(self) {
+        mem::forget(self);
+    }
+
+    pub fn workspace(&mut self) -> Workspace<'_> {
+        Workspace::new(self.0)
+    }
+}
+
+impl Drop for Wiped<'_> {
+    fn drop(&mut self) {
+        goppa_arch::wipe(self.0);
+    }
+}
