@@ -81,6 +81,9 @@ impl Target {
         if stdio::is_standard(path) {
             return stdio::unbuffered(io::stdout()).map(Self::Stream);
         }
+        if path.to_string_lossy().ends_with(std::path::is_separator) {
+            return Err(io::Error::other("names a folder; add a file name"));
+        }
         match fs::metadata(path) {
             Ok(existing) if !existing.is_file() => {
                 File::options().write(true).open(path).map(Self::Stream)

@@ -94,6 +94,11 @@ fn missing_empty_and_damaged_files() {
     folder.write("empty", "");
     folder.write("cut", &folder.read("sk")[..999]);
     folder.write("zeros", [0; 6492]);
+    folder.fails(
+        "pubkey --secret sk --public keys/",
+        1,
+        &["keys/: names a folder"],
+    );
     folder.fails("inspect absent", 1, &["absent: "]);
     folder.fails("inspect empty", 1, &["empty: the file is empty"]);
     folder.fails("inspect cut", 1, &["cut: ", "cut short"]);
