@@ -27,11 +27,6 @@ fn backends() -> impl Iterator<Item = Backend> {
         .filter(|backend| backend.is_available())
 }
 
-fn on_thread(stack: usize, work: impl FnOnce() + Send) {
-    let builder = std::thread::Builder::new().stack_size(stack);
-    std::thread::scope(|scope| builder.spawn_scoped(scope, work).unwrap().join().unwrap());
-}
-
 /// Plays `scene` through the owned types.
 fn play_owned(scene: &Scene, kem: Kem, watch: Watcher) {
     let random = || replay(&scene.randomness);
@@ -52,7 +47,8 @@ fn play_owned(scene: &Scene, kem: Kem, watch: Watcher) {
 }
 
 fn fits_128_kib(set: ParameterSet) {
-    on_thread(128 << 10, || {
+    let small_thread = std::thread::Builder::new().stack_size(128 << 10);
+    let calls = move || {
         let expected = Scene::new(set.into(), 0, BATCH);
         let (mut scene, mut workspace) = (expected.clone(), expected.workspace());
         for backend in backends() {
@@ -67,7 +63,8 @@ fn fits_128_kib(set: ParameterSet) {
                 call()
             });
         }
-    });
+    };
+    small_thread.spawn(calls).unwrap().join().unwrap();
 }
 
 /// One test a size, so that they share the cores and can be picked by name.

@@ -9,7 +9,7 @@ use std::{arch::asm, collections::HashSet, hint::black_box};
 use goppa::ParameterSet;
 
 use crate::{
-    backends, for_each_size, on_thread, play_owned,
+    backends, for_each_size, play_owned,
     scene::{BATCH, Call, Scene, Watcher},
 };
 
@@ -24,7 +24,7 @@ fn dead_stack(mut call: &mut dyn FnMut()) -> Vec<u8> {
     }
 
     let mut copy = vec![0; WINDOW];
-    // SAFETY: assembly may use the stack below rsp, and every caller's thread has `WINDOW` bytes of it
+    // SAFETY: assembly may use the stack below rsp, and a test's thread has `WINDOW` bytes of it
     // to spare. The pushes keep rsp aligned, rbx and rbp are restored, and `copy` has `WINDOW` bytes.
     unsafe {
         asm!(
@@ -102,84 +102,80 @@ impl<'a> Needles<'a> {
 }
 
 fn leaves_no_secret(set: ParameterSet) {
-    on_thread(2 * WINDOW, || {
-        let scenes = [0, 1].map(|number| Scene::new(set.into(), number, BATCH));
-        let needles = scenes.each_ref().map(Needles::of);
-        let (mut scene, mut workspace) = (scenes[0].clone(), scenes[0].workspace());
-        for backend in backends() {
-            for call in Call::ALL {
-                let case = format!("{set} on {backend}, {call:?}");
-                let mut runs = Vec::new();
-                for (secrets, needles) in scenes.iter().zip(&needles) {
-                    scene.load(secrets);
-                    let stacks =
-                        dead_stacks(&mut |watch| scene.play(call, backend, &mut workspace, watch));
-                    assert!(
-                        scene == *secrets,
-                        "{case}: wrong output, or a prepared key not wiped"
-                    );
-                    assert!(
-                        !needles.found_in(&workspace),
-                        "{case}: a secret in the workspace"
-                    );
-                    assert!(
-                        !stacks.iter().any(|stack| needles.found_in(stack)),
-                        "{case}: a secret on the stack"
-                    );
-                    runs.push((stacks, workspace.clone()));
-                }
+    let scenes = [0, 1].map(|number| Scene::new(set.into(), number, BATCH));
+    let needles = scenes.each_ref().map(Needles::of);
+    let (mut scene, mut workspace) = (scenes[0].clone(), scenes[0].workspace());
+    for backend in backends() {
+        for call in Call::ALL {
+            let case = format!("{set} on {backend}, {call:?}");
+            let mut runs = Vec::new();
+            for (secrets, needles) in scenes.iter().zip(&needles) {
+                scene.load(secrets);
+                let stacks =
+                    dead_stacks(&mut |watch| scene.play(call, backend, &mut workspace, watch));
                 assert!(
-                    runs[0].1 == runs[1].1,
-                    "{case}: the workspace depends on a secret"
+                    scene == *secrets,
+                    "{case}: wrong output, or a prepared key not wiped"
                 );
-                for (a, b) in runs[0].0.iter().zip(&runs[1].0) {
-                    assert_eq!(
-                        deepest_difference(a, b),
-                        None,
-                        "{case}: the stack this deep depends on a secret"
-                    );
-                }
-                let depth = |stack: &Vec<u8>| deepest_difference(stack, &[PAINT; WINDOW]);
-                println!(
-                    "{case}: {} bytes of stack",
-                    runs[0].0.iter().filter_map(depth).max().unwrap()
+                assert!(
+                    !needles.found_in(&workspace),
+                    "{case}: a secret in the workspace"
+                );
+                assert!(
+                    !stacks.iter().any(|stack| needles.found_in(stack)),
+                    "{case}: a secret on the stack"
+                );
+                runs.push((stacks, workspace.clone()));
+            }
+            assert!(
+                runs[0].1 == runs[1].1,
+                "{case}: the workspace depends on a secret"
+            );
+            for (a, b) in runs[0].0.iter().zip(&runs[1].0) {
+                assert_eq!(
+                    deepest_difference(a, b),
+                    None,
+                    "{case}: the stack this deep depends on a secret"
                 );
             }
-
-            // The heap's addresses vary, so the owned types get the search alone.
-            let kem = set.with_backend(backend).unwrap();
-            for stack in dead_stacks(&mut |watch| play_owned(&scenes[0], kem, watch)) {
-                assert!(
-                    !needles[0].found_in(&stack),
-                    "{set} on {backend}: an owned call left a secret"
-                );
-            }
+            let depth = |stack: &Vec<u8>| deepest_difference(stack, &[PAINT; WINDOW]);
+            println!(
+                "{case}: {} bytes of stack",
+                runs[0].0.iter().filter_map(depth).max().unwrap()
+            );
         }
-    });
+
+        // The heap's addresses vary, so the owned types get the search alone.
+        let kem = set.with_backend(backend).unwrap();
+        for stack in dead_stacks(&mut |watch| play_owned(&scenes[0], kem, watch)) {
+            assert!(
+                !needles[0].found_in(&stack),
+                "{set} on {backend}: an owned call left a secret"
+            );
+        }
+    }
 }
 
 for_each_size!(leaves_no_secret);
 
 #[test]
 fn planted_secrets_are_found() {
-    on_thread(2 * WINDOW, || {
-        let scene = Scene::new(ParameterSet::McEliece348864f.into(), 0, 1);
-        let needles = Needles::of(&scene);
-        let mut bytes = [0; 8];
-        let mut leave = |secret: [u8; 8]| {
-            bytes = secret;
-            dead_stacks(&mut |watch| watch(&mut || _ = black_box([black_box(bytes); 64]))).remove(0)
-        };
-        let plain: [u8; 8] = scene.sent[..8].try_into().unwrap();
-        let disguised = plain.map(u8::reverse_bits);
-        let stacks: Vec<Vec<u8>> = black_box([plain, disguised, disguised])
-            .into_iter()
-            .map(&mut leave)
-            .collect();
+    let scene = Scene::new(ParameterSet::McEliece348864f.into(), 0, 1);
+    let needles = Needles::of(&scene);
+    let mut bytes = [0; 8];
+    let mut leave = |secret: [u8; 8]| {
+        bytes = secret;
+        dead_stacks(&mut |watch| watch(&mut || _ = black_box([black_box(bytes); 64]))).remove(0)
+    };
+    let plain: [u8; 8] = scene.sent[..8].try_into().unwrap();
+    let disguised = plain.map(u8::reverse_bits);
+    let stacks: Vec<Vec<u8>> = black_box([plain, disguised, disguised])
+        .into_iter()
+        .map(&mut leave)
+        .collect();
 
-        assert!(needles.found_in(&stacks[0]));
-        assert!(!needles.found_in(&stacks[1]));
-        assert!(deepest_difference(&stacks[0], &stacks[1]).is_some());
-        assert_eq!(deepest_difference(&stacks[1], &stacks[2]), None);
-    });
+    assert!(needles.found_in(&stacks[0]));
+    assert!(!needles.found_in(&stacks[1]));
+    assert!(deepest_difference(&stacks[0], &stacks[1]).is_some());
+    assert_eq!(deepest_difference(&stacks[1], &stacks[2]), None);
 }
