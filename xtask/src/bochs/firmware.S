@@ -211,6 +211,7 @@ trap:   push [rsp]                      # rip
         mov eax, -1
         mov edx, -1
         xsave64 [VECTOR_STATE]
+        mov qword ptr [rsp + 23 * 8], VECTOR_STATE      # `fpregs`, after room for 23 registers
         lea rdx, [rsp - 40]             # the registers lie 40 bytes into the context
         sub rsp, 48
         cld

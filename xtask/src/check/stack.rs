@@ -4,6 +4,7 @@
 
 use anyhow::Result;
 
+use super::{cargo_for, has_avx512};
 use crate::shell::{self, Run};
 
 /// What the docs advise: optimise the dependencies of a debug build.
@@ -40,6 +41,18 @@ pub fn check(full: bool) -> Result<()> {
                 "mceliece348864f",
                 "mceliece6688128f",
             ])
+            .run()?;
+    }
+    if full && !has_avx512() {
+        // The emulated machine has no threads, so only the search for secrets runs there.
+        let tests = [
+            "leaves_no_secret::n348864",
+            "leaves_no_secret::n6960119",
+            "planted",
+        ];
+        cargo_for("avx512", "checks", "test")?
+            .args(["--features=probe", "--test=stack", "--"])
+            .args(tests)
             .run()?;
     }
     Ok(())

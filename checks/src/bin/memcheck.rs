@@ -1,0 +1,78 @@
+//! Makes every call with its secrets marked undefined, so that Valgrind's Memcheck reports each branch
+//! and address that depends on one.
+//!
+//! With `--plant-branch` or `--plant-index` it instead leaks one output each of key generation,
+//! encapsulation and decapsulation, which also shows that the marks survive those calls.
+
+use goppa::Kem;
+use goppa_arch::valgrind::{mark_public, mark_secret, running};
+use goppa_checks::{
+    has_flag, kems, plant,
+    scene::{BATCH, Call, Scene},
+};
+
+fn main() {
+    assert!(
+        running(),
+        "this program checks nothing unless Valgrind runs it"
+    );
+    for kem in kems() {
+        if has_flag("--plant-branch") {
+            leak(kem, plant::branch);
+        } else if has_flag("--plant-index") {
+            leak(kem, plant::index);
+        } else {
+            check(kem);
+        }
+    }
+}
+
+fn check(kem: Kem) {
+    let mut expected = Scene::new(kem.set().into(), 0, BATCH);
+    let play = |call: Call, expected: &Scene| {
+        let mut scene = played_on_secrets(kem, call, expected);
+        // Only now that the call has returned are its outputs, the public ones too, released.
+        let Scene {
+            randomness,
+            public,
+            secret,
+            ciphertexts,
+            sent,
+            received,
+            ..
+        } = &mut scene;
+        for bytes in [randomness, public, secret, ciphertexts, sent, received] {
+            mark_public(bytes);
+        }
+        assert!(scene == *expected, "{call:?} gave other bytes");
+    };
+    for call in Call::ALL {
+        play(call, &expected);
+    }
+    // The second ciphertext is a rejected one. Put it first, where single calls take it.
+    expected.delivered.rotate_left(kem.set().ciphertext_len());
+    expected.received.rotate_left(kem.set().shared_secret_len());
+    play(Call::Decapsulate, &expected);
+    play(Call::DecapsulatePrepared, &expected);
+    println!(
+        "{} on {}: ran every call under Memcheck",
+        kem.set(),
+        kem.backend()
+    );
+}
+
+fn leak(kem: Kem, plant: fn(u8)) {
+    let scene = Scene::new(kem, 0, 1);
+    // The Goppa polynomial starts after the seed and the pivots.
+    plant(played_on_secrets(kem, Call::Generate, &scene).secret[40]);
+    plant(played_on_secrets(kem, Call::Encapsulate, &scene).sent[0]);
+    plant(played_on_secrets(kem, Call::Decapsulate, &scene).received[0]);
+}
+
+fn played_on_secrets(kem: Kem, call: Call, scene: &Scene) -> Scene {
+    let (mut scene, mut workspace) = (scene.clone(), scene.workspace());
+    mark_secret(&mut scene.randomness);
+    mark_secret(&mut scene.secret);
+    scene.play(call, kem.backend(), &mut workspace, &mut |call| call());
+    scene
+}

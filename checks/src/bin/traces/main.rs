@@ -1,0 +1,170 @@
+//! Compares single-stepped traces across secrets, for each kernel alone and for whole calls.
+//!
+//! Unlike Memcheck this runs any instruction that the CPU does, but it sees only the leaks that its
+//! inputs trigger. With `--full` it takes more secrets and more calls.
+
+mod registers;
+mod tracer;
+
+use std::hint::black_box;
+
+use goppa::{Backend, Failure, Kem, slices::Encapsulation};
+use goppa_arch::Cpu;
+use goppa_checks::{
+    has_flag, kems, plant,
+    scene::{Call, Scene, noise},
+};
+use goppa_mceliece::{Size, probe};
+use tracer::{Agreement, Leak, Tracer};
+
+/// A whole key generation has too many steps, so the kernels stand for it.
+const CALLS: [Call; 7] = [
+    Call::Decapsulate,
+    Call::Encapsulate,
+    Call::Prepare,
+    Call::DecapsulatePrepared,
+    Call::DecapsulateBatch,
+    Call::EncapsulateStreamed,
+    Call::EncapsulateBatch,
+];
+const BATCH: usize = 3;
+
+fn main() {
+    let kems = kems();
+    let (secrets, calls) = if has_flag("--full") {
+        (4, &CALLS[..])
+    } else {
+        (2, &CALLS[..2])
+    };
+    let tracer = &mut Tracer::new();
+    planted_leaks(tracer, kems[0].backend());
+    kernels(tracer, kems[0].backend(), secrets);
+    for kem in kems {
+        whole_calls(tracer, kem, calls, secrets);
+    }
+}
+
+fn planted_leaks(tracer: &mut Tracer, backend: Backend) {
+    let mut trace = |plant: fn(u8)| {
+        // A first call may detect the CPU, which is a branch of its own.
+        plant(0);
+        tracer.compare(2, &mut |secret, marker| {
+            marker();
+            plant(black_box(secret as u8));
+            marker();
+        })
+    };
+    assert!(
+        matches!(trace(plant::branch), Err(Leak::Branch(_))),
+        "missed a planted branch"
+    );
+    let mut caught = vec!["branch"];
+    let mut operands = vec![
+        ("index", plant::index as fn(u8)),
+        ("division", plant::division),
+        ("gather", plant::gather),
+    ];
+    if backend == Backend::Avx512 {
+        operands.push(("mask", plant::mask));
+    }
+    for (name, plant) in operands {
+        assert!(
+            matches!(trace(plant), Err(Leak::Operand(_))),
+            "missed a planted {name}"
+        );
+        caught.push(name);
+    }
+    println!("caught each planted leak: {}", caught.join(", "));
+}
+
+fn kernels(tracer: &mut Tracer, backend: Backend, secrets: usize) {
+    let cpu = Cpu::all()
+        .find(|cpu| format!("{:?}", cpu.backend()) == format!("{backend:?}"))
+        .unwrap();
+    let (mut secret, mut workspace) = ([0; 32], vec![0; 1 << 20]);
+    assert!(!probe::KERNELS.is_empty());
+    // One size for each field.
+    let sizes = [Size::N348864, Size::N6960119];
+    for (size, kernel) in sizes
+        .iter()
+        .flat_map(|&size| probe::KERNELS.iter().map(move |kernel| (size, kernel)))
+    {
+        let outcome = tracer.compare(secrets, &mut |number, marker| {
+            secret.copy_from_slice(&noise(number as u64, 32));
+            probe::run_size(cpu, size, kernel, &secret, &mut workspace, marker);
+        });
+        report(&format!("{backend}, {size:?} kernel {kernel}"), outcome);
+    }
+}
+
+fn whole_calls(tracer: &mut Tracer, kem: Kem, calls: &[Call], secrets: usize) {
+    let scenes: Vec<Scene> = (0..secrets)
+        .map(|number| scene_with_one_retry(kem, number as u64))
+        .collect();
+    let (mut scene, mut workspace) = (scenes[0].clone(), scenes[0].workspace());
+    for &call in calls {
+        let outcome = tracer.compare(secrets, &mut |number, marker| {
+            scene.load(&scenes[number]);
+            scene.play(call, kem.backend(), &mut workspace, &mut |call| {
+                marker();
+                call();
+                marker();
+            });
+        });
+        let agreement = report(
+            &format!("{}, {} {call:?}", kem.backend(), kem.set()),
+            outcome,
+        );
+        if (kem.backend(), call) == (Backend::Avx512, Call::Decapsulate) {
+            assert!(
+                agreement.avx512_steps > agreement.steps / 20,
+                "AVX-512 code did not run"
+            );
+        }
+    }
+}
+
+/// A scene in which sampling fails once and then succeeds for each item, since the verdicts are public.
+fn scene_with_one_retry(kem: Kem, number: u64) -> Scene {
+    let mut scene = Scene::new(kem, number, BATCH);
+    let mut workspace = scene.workspace();
+    let (mut rejected, mut accepted) = (Vec::new(), Vec::new());
+    let mut seeds = (number + 1) << 16..;
+    while rejected.is_empty() || accepted.len() < BATCH {
+        let mut draws = Vec::new();
+        let mut random = |request: &mut [u8]| -> Result<(), Failure> {
+            request.copy_from_slice(&noise(seeds.next().unwrap(), request.len()));
+            draws.push(request.to_vec());
+            Ok(())
+        };
+        Encapsulation::start(kem, &mut random, &mut workspace).unwrap();
+        accepted.extend(draws.pop());
+        rejected.extend(draws);
+    }
+    let draws = [&rejected[..1], &accepted[..BATCH]].concat().concat();
+    scene.randomness[..draws.len()].copy_from_slice(&draws);
+    scene
+}
+
+fn report(subject: &str, outcome: Result<Agreement, Leak>) -> Agreement {
+    let (finding, address) = match outcome {
+        Ok(
+            agreement @ Agreement {
+                steps,
+                avx512_steps,
+            },
+        ) => {
+            println!("{subject}: the same {steps} steps, {avx512_steps} of them AVX-512");
+            return agreement;
+        }
+        Err(Leak::Branch(address)) => ("a branch depends on a secret", address),
+        Err(Leak::Operand(address)) => ("an address or a division depends on a secret", address),
+        Err(Leak::TooLong(address)) => ("the trace is too long", address),
+    };
+    unsafe extern "C" {
+        /// The linker puts this at the program's first byte.
+        safe static __ehdr_start: u8;
+    }
+    let offset = address - &raw const __ehdr_start as u64;
+    panic!("{subject}: {finding}; `addr2line -ife PROGRAM {offset:#x}` names the line");
+}

@@ -1,0 +1,49 @@
+//! Leaks, for showing that a check can fail.
+
+use std::hint::black_box;
+
+static TABLE: [i32; 256] = [0; 256];
+
+#[inline(never)]
+pub fn branch(secret: u8) {
+    if secret & 1 == 1 {
+        black_box(secret);
+    }
+}
+
+#[inline(never)]
+pub fn index(secret: u8) {
+    black_box(black_box(&TABLE)[usize::from(secret)]);
+}
+
+#[inline(never)]
+pub fn division(secret: u8) {
+    black_box(u32::from(secret) / black_box(3));
+}
+
+/// Only the last lane's address depends on the secret.
+#[cfg(target_arch = "x86_64")]
+pub fn gather(secret: u8) {
+    use std::arch::x86_64::*;
+    assert!(is_x86_feature_detected!("avx2"));
+    // SAFETY: the CPU has AVX2, and a byte indexes the table.
+    unsafe {
+        let indices = black_box(_mm256_set_epi32(secret.into(), 0, 0, 0, 0, 0, 0, 0));
+        black_box(_mm256_i32gather_epi32::<4>(
+            black_box(TABLE.as_ptr()),
+            indices,
+        ));
+    }
+}
+
+#[cfg(target_arch = "x86_64")]
+pub fn mask(secret: u8) {
+    assert!(is_x86_feature_detected!("avx512vl"));
+    // SAFETY: the CPU has AVX-512VL, and the table has eight entries to load.
+    unsafe {
+        std::arch::asm!(
+            "kmovw k1, {:e}", "vmovdqu32 ymm0 {{k1}}, [{}]",
+            in(reg) u32::from(secret), in(reg) &TABLE, out("k1") _, out("xmm0") _,
+        );
+    }
+}
