@@ -1,0 +1,196 @@
+//! The races of one size, and the figures that follow from their times.
+
+use std::cell::RefCell;
+
+use goppa::Backend;
+
+use crate::{
+    Figures, Operation,
+    contender::{BATCH, Contender, Seed},
+    floor,
+    ours::Goppa,
+    pq_mceliece, pqclean,
+    race::{Plan, Runner, Times, race},
+};
+
+/// Without `f` the number of attempts varies widely with the seed, so all sides get the same ones.
+const SYSTEMATIC_SEEDS: usize = 20;
+
+/// Every library at one size, all with the same key pair.
+pub struct Field {
+    size: String,
+    /// The best back end first, then AVX2 if that is another.
+    ours: Vec<Goppa>,
+    peers: [Box<dyn Contender>; 2],
+}
+
+impl Field {
+    pub fn new(size: &str) -> Self {
+        let seed: Seed = rand::random();
+        let mut backends = vec![Backend::best(), Backend::Avx2];
+        backends.dedup();
+        let field = Self {
+            size: size.to_owned(),
+            ours: backends
+                .into_iter()
+                .map(|backend| Goppa::new(size, &seed, backend))
+                .collect(),
+            peers: [
+                pqclean::contender(size, &seed),
+                pq_mceliece::contender(size, &seed),
+            ],
+        };
+        field.check_agreement();
+        field
+    }
+
+    fn contenders(&self) -> impl Iterator<Item = &dyn Contender> {
+        let ours = self.ours.iter().map(|ours| ours as &dyn Contender);
+        ours.chain(self.peers.iter().map(Box::as_ref))
+    }
+
+    /// Everyone decapsulates everyone's ciphertexts, and rejects a damaged one to the same secret.
+    fn check_agreement(&self) {
+        for sender in self.contenders() {
+            let (ciphertext, shared) = sender.seal();
+            let mut damaged = ciphertext.clone();
+            damaged[0] ^= 1;
+            for receiver in self.contenders() {
+                let case = format!(
+                    "{}: from {} to {}",
+                    self.size,
+                    sender.name(),
+                    receiver.name()
+                );
+                assert!(receiver.open(&ciphertext) == shared, "{case}");
+                assert!(
+                    receiver.open(&damaged) == sender.open(&damaged),
+                    "{case}, damaged"
+                );
+            }
+        }
+    }
+
+    fn runners<'a>(&'a self, call: &'a impl Fn(&dyn Contender, usize)) -> Vec<Runner<'a>> {
+        let runner = |side: &'a dyn Contender| -> Runner<'a> {
+            (side.name(), Box::new(move |index| call(side, index)))
+        };
+        self.contenders().map(runner).collect()
+    }
+
+    pub fn measure(&self, operation: Operation, figures: &mut Figures) {
+        let best = &self.ours[0];
+        let mut row = Row {
+            field: self,
+            figures,
+        };
+        match operation {
+            Operation::Keygen => {
+                let times = race(Plan::singles(15), self.runners(&|side, _| side.generate()));
+                row.compare("f.keygen", |name| times[name].median);
+            }
+            Operation::KeygenSystematic => {
+                let keys = RefCell::new(vec![Vec::new(); SYSTEMATIC_SEEDS]);
+                let generate = |side: &dyn Contender, index: usize| {
+                    let key = side.generate_systematic(&[index as u8; 32]);
+                    keys.borrow_mut()[index].push(key);
+                };
+                let times = race(Plan::singles(SYSTEMATIC_SEEDS), self.runners(&generate));
+                let agree = |keys: &Vec<Vec<u8>>| keys.iter().all(|key| *key == keys[0]);
+                assert!(
+                    keys.borrow().iter().all(agree),
+                    "one seed gave different keys"
+                );
+                row.compare(".keygen", |name| times[name].mean);
+            }
+            Operation::Encap => {
+                // Each further sampling attempt adds a step to the time. At 6688128 just half the calls
+                // need over two, so the median stands on the edge of a step: the mean is the steadier.
+                let mut runners = self.runners(&|side, _| side.encapsulate());
+                runners.push((
+                    "floor",
+                    Box::new(|_| floor::read_once(best.public.as_bytes())),
+                ));
+                let times = race(Plan::bursts(500, 32), runners);
+                row.compare("f.encap", |name| times[name].median);
+                let (ours, floor) = (&times[best.name()], times["floor"].median);
+                row.put(
+                    "f.encap.mean_speedup",
+                    self.fastest_peer(|name| times[name].mean) / ours.mean,
+                );
+                row.put("f.encap.floor_microseconds", floor);
+                row.put("f.encap.over_floor", ours.median / floor);
+            }
+            Operation::Decap => {
+                let runners = self.runners(&|side, index| side.decapsulate(index % BATCH));
+                let times = race(Plan::bursts(100, 16), runners);
+                row.compare("f.decap", |name| times[name].median);
+            }
+            Operation::DecapPrepared => {
+                let runners = self.runners(&|side, index| side.decapsulate_prepared(index % BATCH));
+                let times = race(Plan::bursts(100, 16), runners);
+                row.compare("f.decap_prepared", |name| times[name].median);
+            }
+            Operation::EncapBatch => {
+                let runners = self.runners(&|side, _| side.encapsulate_batch());
+                row.batch("f.encap_batch", runners, Goppa::par_encapsulate_batch);
+            }
+            Operation::DecapBatch => {
+                let runners = self.runners(&|side, _| side.decapsulate_batch());
+                row.batch("f.decap_batch", runners, Goppa::par_decapsulate_batch);
+            }
+            Operation::Shake256 => {}
+        }
+    }
+
+    fn fastest_peer(&self, time: impl Fn(&str) -> f64) -> f64 {
+        self.peers
+            .iter()
+            .map(|peer| time(peer.name()))
+            .fold(f64::INFINITY, f64::min)
+    }
+}
+
+/// Writes one size's figures.
+struct Row<'a> {
+    field: &'a Field,
+    figures: &'a mut Figures,
+}
+
+impl<'a> Row<'a> {
+    fn put(&mut self, key: &str, value: f64) {
+        self.figures
+            .insert(format!("mceliece{}{key}", self.field.size), value);
+    }
+
+    /// Records each side's time, and our speed over the fastest peer's.
+    fn compare(&mut self, key: &str, time: impl Fn(&str) -> f64) {
+        let field = self.field;
+        for peer in &field.peers {
+            self.put(
+                &format!("{key}.{}_microseconds", peer.name()),
+                time(peer.name()),
+            );
+        }
+        for (prefix, name) in [("", field.ours[0].name()), ("avx2_", Backend::Avx2.name())] {
+            self.put(&format!("{key}.{prefix}microseconds"), time(name));
+            self.put(
+                &format!("{key}.{prefix}speedup"),
+                field.fastest_peer(&time) / time(name),
+            );
+        }
+    }
+
+    /// Races batches, with ours on two threads beside them.
+    fn batch(&mut self, key: &str, mut runners: Vec<Runner<'a>>, on_threads: fn(&Goppa)) {
+        let best = &self.field.ours[0];
+        runners.push(("threads", Box::new(move |_| on_threads(best))));
+        let times = race(Plan::bursts(15, 4), runners);
+        let per_item = |times: &Times| times.median / BATCH as f64;
+        self.compare(key, |name| per_item(&times[name]));
+        self.put(
+            &format!("{key}.two_thread_speedup"),
+            times[best.name()].median / times["threads"].median,
+        );
+    }
+}
