@@ -1,11 +1,10 @@
-//! Batches across threads: each thread of the current rayon pool runs one ordinary batch.
+//! Batches across threads: as many ordinary batches as the current rayon pool has threads.
 //!
 //! Nothing else in the crate starts a thread. A caller that must not leave rayon's global pool
 //! behind, because it may fork, makes these calls inside a pool of its own.
 
 use alloc::vec::Vec;
-
-use rayon::prelude::*;
+use core::ops::Range;
 
 use super::{PreparedKey, PublicKey, SecretBytes, SharedSecret, batch::check_count, workspace};
 use crate::{Error, Failure, Kem, Operation, Random, slices::Encapsulation};
@@ -19,8 +18,7 @@ impl PublicKey<'_> {
         count: usize,
     ) -> Result<Vec<(Vec<u8>, SharedSecret)>, Error> {
         check_count(count)?;
-        let shares = (0..count).into_par_iter().step_by(share_len(count));
-        gather(shares.map(|start| self.encapsulate_batch(share_len(count).min(count - start))))
+        in_shares(count, |share| self.encapsulate_batch(share.len()))
     }
 
     /// [`encapsulate_batch_with`](Self::encapsulate_batch_with) across the current rayon pool, with
@@ -33,13 +31,13 @@ impl PublicKey<'_> {
     ) -> Result<Vec<(Vec<u8>, SharedSecret)>, Error> {
         check_count(count)?;
         let draws = accepted_draws(self.kem, count, random)?;
-        gather(draws.par_chunks(share_len(count)).map(|share| {
-            let mut draws = share.iter();
-            self.encapsulate_batch_with(share.len(), &mut |request: &mut [u8]| {
+        in_shares(count, |share| {
+            let mut draws = draws[share].iter();
+            self.encapsulate_batch_with(draws.len(), &mut |request: &mut [u8]| {
                 request.copy_from_slice(draws.next().ok_or(Failure::new())?.as_bytes());
                 Ok(())
             })
-        }))
+        })
     }
 }
 
@@ -51,21 +49,35 @@ impl PreparedKey {
         ciphertexts: &[impl AsRef<[u8]> + Sync],
     ) -> Result<Vec<SharedSecret>, Error> {
         check_count(ciphertexts.len())?;
-        let shares = ciphertexts.par_chunks(share_len(ciphertexts.len()));
-        gather(shares.map(|share| self.decapsulate_batch(share)))
+        in_shares(ciphertexts.len(), |share| {
+            self.decapsulate_batch(&ciphertexts[share])
+        })
     }
 }
 
-/// One share a thread: smaller ones would balance better, but each costs a pass over the key.
-fn share_len(count: usize) -> usize {
-    count.div_ceil(rayon::current_num_threads()).max(1)
-}
-
-fn gather<T: Send>(
-    shares: impl ParallelIterator<Item = Result<Vec<T>, Error>>,
+/// Runs `batch` on each share of `0..count` and joins the results in order.
+///
+/// There is one share a thread: smaller ones would balance better, but each costs a pass over the
+/// key. The caller takes the first, since waking a thread takes as long as several items do.
+fn in_shares<T: Send>(
+    count: usize,
+    batch: impl Fn(Range<usize>) -> Result<Vec<T>, Error> + Sync,
 ) -> Result<Vec<T>, Error> {
-    let shares: Vec<Vec<T>> = shares.collect::<Result<_, _>>()?;
-    Ok(shares.into_iter().flatten().collect())
+    let shares = rayon::current_num_threads().min(count).max(1);
+    let share_len = count.div_ceil(shares);
+    let run =
+        &|share: usize| batch(count.min(share * share_len)..count.min((share + 1) * share_len));
+    let mut others: Vec<_> = (1..shares).map(|_| Ok(Vec::new())).collect();
+    let mut items = rayon::in_place_scope(|scope| {
+        for (share, result) in (1..).zip(&mut others) {
+            scope.spawn(move |_| *result = run(share));
+        }
+        run(0)
+    })?;
+    for result in others {
+        items.extend(result?);
+    }
+    Ok(items)
 }
 
 /// The random bytes that `count` encapsulations in a row would accept.
