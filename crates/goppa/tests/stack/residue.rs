@@ -46,10 +46,10 @@ fn dead_stack(mut call: &mut dyn FnMut()) -> Vec<u8> {
 }
 
 /// The dead stack after each step of `play`.
-#[inline(never)]
 fn dead_stacks(play: &mut dyn FnMut(Watcher)) -> Vec<Vec<u8>> {
-    let mut stacks = Vec::with_capacity(8);
-    black_box(play)(&mut |call| stacks.push(dead_stack(call)));
+    let mut stacks = Vec::new();
+    // `play` gets a painted stack too: the padding of its arguments carries whatever lay there.
+    dead_stack(&mut || play(&mut |call| stacks.push(dead_stack(call))));
     stacks
 }
 
