@@ -10,7 +10,7 @@ use crate::{
     floor,
     ours::Goppa,
     pq_mceliece, pqclean,
-    race::{Plan, Runner, Times, race},
+    race::{Plan, Runner, race},
 };
 
 /// Without `f` the number of attempts varies widely with the seed, so all sides get the same ones.
@@ -132,12 +132,18 @@ impl Field {
                 row.compare("f.decap_prepared", |name| times[name].median);
             }
             Operation::EncapBatch => {
-                let runners = self.runners(&|side, _| side.encapsulate_batch());
-                row.batch("f.encap_batch", runners, Goppa::par_encapsulate_batch);
+                row.batch(
+                    "f.encap_batch",
+                    |side| side.encapsulate_batch(),
+                    Goppa::par_encapsulate_batch,
+                );
             }
             Operation::DecapBatch => {
-                let runners = self.runners(&|side, _| side.decapsulate_batch());
-                row.batch("f.decap_batch", runners, Goppa::par_decapsulate_batch);
+                row.batch(
+                    "f.decap_batch",
+                    |side| side.decapsulate_batch(),
+                    Goppa::par_decapsulate_batch,
+                );
             }
             Operation::Shake256 => {}
         }
@@ -157,7 +163,7 @@ struct Row<'a> {
     figures: &'a mut Figures,
 }
 
-impl<'a> Row<'a> {
+impl Row<'_> {
     fn put(&mut self, key: &str, value: f64) {
         self.figures
             .insert(format!("mceliece{}{key}", self.field.size), value);
@@ -181,16 +187,21 @@ impl<'a> Row<'a> {
         }
     }
 
-    /// Races batches, with ours on two threads beside them.
-    fn batch(&mut self, key: &str, mut runners: Vec<Runner<'a>>, on_threads: fn(&Goppa)) {
-        let best = &self.field.ours[0];
-        runners.push(("threads", Box::new(move |_| on_threads(best))));
-        let times = race(Plan::bursts(15, 4), runners);
-        let per_item = |times: &Times| times.median / BATCH as f64;
-        self.compare(key, |name| per_item(&times[name]));
+    /// Races a batch call against the peers, and then against its twin on two threads.
+    fn batch(&mut self, key: &str, call: fn(&dyn Contender), on_threads: fn(&Goppa)) {
+        let (field, best) = (self.field, &self.field.ours[0]);
+        let times = race(Plan::bursts(15, 4), field.runners(&|side, _| call(side)));
+        self.compare(key, |name| times[name].median / BATCH as f64);
+
+        // Long turns, as under a server's load: the system takes milliseconds to spread woken threads.
+        let runners: Vec<Runner> = vec![
+            ("one", Box::new(|_| call(best))),
+            ("two", Box::new(|_| on_threads(best))),
+        ];
+        let times = race(Plan::bursts(9, 64), runners);
         self.put(
             &format!("{key}.two_thread_speedup"),
-            times[best.name()].median / times["threads"].median,
+            times["one"].median / times["two"].median,
         );
     }
 }

@@ -97,7 +97,7 @@ fn panel(figures: &Figures, x: usize, operation: &str, title: &str) -> Result<Ve
             let length = LONGEST_BAR * time / slowest;
             let (mut label, mut style) = (duration(time), String::new());
             if colour == OURS {
-                label += &format!(" ({:.1}×)", figure(size, "speedup")?);
+                label += &format!(" ({:.2}×)", figure(size, "speedup")?);
                 style = format!(r#"fill="{OURS}" font-weight="bold""#);
             }
             shapes.push(bar(x, y, length, colour));
