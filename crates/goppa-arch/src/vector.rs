@@ -29,6 +29,10 @@ pub trait Vector:
     /// Use it through [`kernel!`](crate::kernel).
     fn outline<A, B, C, R>(a: A, b: B, c: C, body: impl FnOnce(A, B, C) -> R) -> R;
 
+    /// The same value, computed here and now. Left alone, the compiler reorders long chains of XORs
+    /// so that their terms no longer fit in registers.
+    fn settle(self) -> Self;
+
     /// `lane` in every lane.
     fn splat(lane: u32) -> Self;
     /// Shifts each lane up by `count < 32` bits.
@@ -102,6 +106,8 @@ pub trait Shuffle: Vector {
     fn repeat(bytes: &[u8; 16]) -> Self;
     /// `word` in every eight bytes.
     fn splat_u64(word: u64) -> Self;
+    /// Rotates each eight bytes up by `count < 64` bits.
+    fn rotate_u64(self, count: u32) -> Self;
     /// Byte `i` of the result is byte `index[i]` of the same half of `self`, or zero where
     /// `index[i]` is 128 or more. Indices from 16 to 127 are not allowed.
     fn look_up(self, index: Self) -> Self;
@@ -125,12 +131,30 @@ pub(crate) fn exchange_in_lanes<V: Vector>(a: V, b: V, stride: usize) -> (V, V) 
     (a ^ difference.shift_up(stride), b ^ difference)
 }
 
+/// Returns `reference`, but hides where it points. Where registers are short, that makes the
+/// compiler read values again in place, instead of keeping copies of them on the stack.
+#[inline(always)]
+pub fn reread<T>(reference: &T) -> &T {
+    #[cfg(any(target_arch = "x86_64", target_arch = "arm"))]
+    {
+        let mut pointer = core::ptr::from_ref(reference);
+        // SAFETY: the template is a comment, so the pointer is still that of `reference`.
+        return unsafe {
+            core::arch::asm!("/* {} */", inout(reg) pointer, options(readonly, nostack, preserves_flags));
+            &*pointer
+        };
+    }
+    #[allow(unreachable_code)]
+    reference
+}
+
 /// Runs a block as an out-of-line function with the instructions of the vector type `V`.
 ///
 /// Vector code outside a kernel is right but many times slower, and so is vector code in a
 /// closure or function that the kernel does not inline. The up to three variables between the
 /// bars become real arguments: name the hot references there, so that the compiler knows they do
-/// not alias.
+/// not alias. Anything else that the block captures is a run-time value to it, so name constants
+/// inside it.
 #[macro_export]
 macro_rules! kernel {
     ($v:ty, || $body:expr) => {

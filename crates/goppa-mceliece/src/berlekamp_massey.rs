@@ -26,12 +26,12 @@ pub fn shortest_recurrence<K: Machine, const M: usize>(
     reversed: &mut [Gf<M>],
     mut workspace: Workspace,
 ) -> u32 {
-    let (t, len) = (sequence.len() / 2, K::Row::<M>::LEN);
-    let blocks = sequence.len().div_ceil(len);
-    let n = blocks * len;
+    let blocks = sequence.len().div_ceil(K::Row::<M>::LEN);
     let (current, previous) = (workspace.take(blocks), workspace.take(blocks));
 
-    kernel!(K::V, |current, previous| {
+    kernel!(K::V, |current, previous, sequence| {
+        let (t, len, blocks) = (sequence.len() / 2, K::Row::<M>::LEN, current.len());
+        let n = blocks * len;
         let mut elements = [Gf::ZERO; 2 * MAX_T + 1];
         elements[..2 * t].copy_from_slice(sequence);
         elements[n] = Gf::ONE;

@@ -1,17 +1,20 @@
 //! From a [`Cpu`](goppa_arch::Cpu) and a parameter set to generic code.
 
 use crate::field::row::{BitRow, ByteRow, Row};
+use crate::keccak::{Lanes, Parallel, Single};
 use crate::matrix::product::{ByLookUps, ByMasks, Product};
 use core::marker::PhantomData;
 use goppa_arch::{Shuffle, Vector};
 
-/// A back end: its vector type, and the two kernels that differ by more than that.
+/// A back end: its vector type, and the kernels that differ by more than that.
 pub trait Machine {
     type V: Vector;
     /// Multiplies many field elements by one.
     type Row<const M: usize>: Row<M>;
     /// Multiplies bit matrices.
     type Product: Product<Self::V>;
+    /// Hashes several messages at once.
+    type Keccak: Lanes;
 }
 
 /// General registers.
@@ -21,6 +24,7 @@ impl<V: Vector> Machine for Words<V> {
     type V = V;
     type Row<const M: usize> = BitRow;
     type Product = ByMasks;
+    type Keccak = Single;
 }
 
 /// Vector registers, where a 16-entry table look-up is one constant-time instruction.
@@ -30,6 +34,7 @@ impl<V: Shuffle> Machine for Shuffles<V> {
     type V = V;
     type Row<const M: usize> = ByteRow<V>;
     type Product = ByLookUps;
+    type Keccak = Parallel<V>;
 }
 
 /// How deep a call may reach into the stack, and so how much of it is wiped afterwards.

@@ -28,6 +28,7 @@ mod encap;
 mod error;
 mod fft;
 mod field;
+mod keccak;
 mod keygen;
 mod lanes;
 mod matrix;

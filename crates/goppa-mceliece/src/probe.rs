@@ -9,7 +9,7 @@ use crate::matrix::eliminate::Elimination;
 use crate::matrix::{parity_check, pivots};
 use crate::params::{MAX_T, Params, Size};
 use crate::permutation::{benes, control_bits, ordering};
-use crate::shake::Shake256;
+use crate::shake::{Shake256, hash_each};
 use crate::workspace::Workspace;
 use crate::{Aborted, fft};
 use bytemuck::Pod;
@@ -22,6 +22,7 @@ pub const KERNELS: &[&str] = &[
     "field-multiply",
     "field-invert",
     "extension-multiply",
+    "minimal-polynomial",
     "fft",
     "fft-transposed",
     "berlekamp-massey",
@@ -33,6 +34,7 @@ pub const KERNELS: &[&str] = &[
     "move-pivots",
     "sample",
     "syndrome",
+    "hash-each",
 ];
 
 /// Runs a kernel of 6960119, the size with the most special cases: see [`run_size`].
@@ -124,14 +126,24 @@ fn run_with<K: Machine, const M: usize>(
     match kernel {
         "shake256" => marked!(Shake256::<K::V>::new(&[secret]).squeeze(&mut [0; 32])),
         "field-multiply" => {
-            let [out, a, b] = values.first_chunk_mut().expect("three blocks");
-            marked!(sliced::multiply(out, a, b));
+            let [a, b] = values.first_chunk_mut().expect("two blocks");
+            marked!(sliced::multiply(a, b));
         }
         "field-invert" => marked!(sliced::invert(&mut values[0])),
         "extension-multiply" => {
             let (a, b) = (input.elements(t), input.elements(t));
             marked!(extension::multiply::<K, M>(params, &a, &b, input.workspace));
         }
+        "minimal-polynomial" => {
+            let (b, g) = (input.elements(t), &mut [Gf::ZERO; MAX_T + 1]);
+            marked!(extension::minimal_polynomial::<K, M>(
+                params,
+                &b,
+                g,
+                input.workspace
+            ));
+        }
+        "hash-each" => marked!(hash_each::<K, 1>(|_| [secret], &mut [[0; 32]; 4])),
         "fft" => marked!(fft::evaluate(&elements[..=t], values)),
         "fft-transposed" => marked!(fft::power_sums(values, &mut elements[..2 * t])),
         "berlekamp-massey" => {

@@ -5,7 +5,8 @@ use goppa_arch::Vector;
 
 /// The prefix of a shared secret that comes from the error vector. Rejection uses zero.
 pub const ACCEPTED: u8 = 1;
-const CONFIRMATION: u8 = 2;
+/// The prefix of the hash in a `pc` ciphertext.
+pub const CONFIRMATION: u8 = 2;
 
 /// H(`prefix` || `error` || `ciphertext`).
 pub fn shared_secret<V: Vector>(prefix: u8, error: &[u8], ciphertext: &[u8], out: &mut [u8]) {

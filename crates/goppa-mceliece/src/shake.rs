@@ -1,11 +1,14 @@
 //! SHAKE256 (FIPS 202), compiled with the back end's instructions.
 
 use crate::dispatch::Machine;
+use crate::keccak::{Lanes, Single, permute};
 use crate::params::{Params, Size};
 use core::marker::PhantomData;
 use goppa_arch::{Cpu, Vector, kernel};
 
 const RATE: usize = 136;
+const FIRST_PADDING: u8 = 0x1f;
+const LAST_PADDING: u8 = 0x80;
 
 /// A sponge. Its owner's stack is wiped with it.
 pub struct Shake256<V> {
@@ -44,8 +47,8 @@ impl<V: Vector> Shake256<V> {
     }
 
     fn absorb_padding(&mut self) {
-        self.absorb(&[0x1f]);
-        bytemuck::bytes_of_mut(&mut self.state)[RATE - 1] ^= 0x80;
+        self.absorb(&[FIRST_PADDING]);
+        bytemuck::bytes_of_mut(&mut self.state)[RATE - 1] ^= LAST_PADDING;
         self.position = RATE;
     }
 
@@ -63,7 +66,7 @@ impl<V: Vector> Shake256<V> {
     #[inline(always)]
     fn next_bytes(&mut self, limit: usize) -> &mut [u8] {
         if self.position == RATE {
-            permute::<V>(&mut self.state);
+            permute::<V, Single>(&mut self.state);
             self.position = 0;
         }
         let start = self.position;
@@ -72,58 +75,48 @@ impl<V: Vector> Shake256<V> {
     }
 }
 
-/// Keccak-f\[1600\].
-fn permute<V: Vector>(state: &mut [u64; 25]) {
-    kernel!(V, |state| {
-        let mut a = state.map(u64::from_le);
-        let mut b = [0; 25];
-        for constants in ROUND_CONSTANTS.as_chunks::<2>().0 {
-            round(&a, &mut b, constants[0]);
-            round(&b, &mut a, constants[1]);
+/// Writes the first 32 bytes of SHAKE256 of each message to `digests`, back to back, hashing
+/// several side by side. `message(i)` gives the parts of message i. All have the same length.
+pub fn hash_each<'a, K: Machine, const PARTS: usize>(
+    message: impl Fn(usize) -> [&'a [u8]; PARTS],
+    digests: &mut [[u8; 32]],
+) {
+    let ways = K::Keccak::WAYS;
+    for (group, digests) in digests.chunks_mut(ways).enumerate() {
+        let len: usize = message(0).iter().map(|part| part.len()).sum();
+        let mut state = [K::Keccak::splat(0); 25];
+        for start in (0..=len).step_by(RATE) {
+            let words: &mut [u64] = bytemuck::cast_slice_mut(&mut state);
+            for way in 0..digests.len() {
+                let block = padded_block(&message(group * ways + way), start);
+                for (i, bytes) in block.as_chunks().0.iter().enumerate() {
+                    words[i * ways + way] ^= u64::from_ne_bytes(*bytes);
+                }
+            }
+            permute::<K::V, K::Keccak>(&mut state);
         }
-        *state = a.map(u64::to_le);
-    })
+        let words: &[[u8; 8]] = bytemuck::cast_slice(&state);
+        for (way, digest) in digests.iter_mut().enumerate() {
+            *digest = bytemuck::cast([0, 1, 2, 3].map(|i| words[i * ways + way]));
+        }
+    }
 }
 
-#[inline(always)]
-fn round(from: &[u64; 25], to: &mut [u64; 25], constant: u64) {
-    let (mut parity, mut theta) = ([0; 5], [0; 5]);
-    unroll!(5, |x| unroll!(5, |y| parity[x] ^= from[x + 5 * y]));
-    unroll!(5, |x| theta[x] =
-        parity[(x + 4) % 5] ^ parity[(x + 1) % 5].rotate_left(1));
-    unroll!(5, |y| {
-        let mut row = [0; 5];
-        unroll!(5, |x| {
-            // Pi brings lane (x + 3y, x) to (x, y).
-            let column = (x + 3 * y) % 5;
-            let lane = column + 5 * x;
-            row[x] = (from[lane] ^ theta[column]).rotate_left(ROTATIONS[lane]);
-        });
-        unroll!(5, |x| to[x + 5 * y] =
-            row[x] ^ (!row[(x + 1) % 5] & row[(x + 2) % 5]));
-    });
-    to[0] ^= constant;
+/// The block that begins `start` bytes into the padded concatenation of `parts`.
+fn padded_block(parts: &[&[u8]], mut start: usize) -> [u8; RATE] {
+    let (mut block, mut filled) = ([0; RATE], 0);
+    for part in parts {
+        let rest = &part[start.min(part.len())..];
+        let len = rest.len().min(RATE - filled);
+        block[filled..][..len].copy_from_slice(&rest[..len]);
+        (filled, start) = (filled + len, start.saturating_sub(part.len()));
+    }
+    if filled < RATE {
+        block[filled] = FIRST_PADDING;
+        block[RATE - 1] ^= LAST_PADDING;
+    }
+    block
 }
-
-const ROTATIONS: [u32; 25] = {
-    let (mut rotations, mut x, mut y, mut step) = ([0; 25], 1, 0, 0);
-    while step < 24 {
-        rotations[x + 5 * y] = (step + 1) * (step + 2) / 2 % 64;
-        (x, y) = (y, (2 * x + 3 * y) % 5);
-        step += 1;
-    }
-    rotations
-};
-
-const ROUND_CONSTANTS: [u64; 24] = {
-    let (mut constants, mut register, mut step) = ([0; 24], 1_u64, 0);
-    while step < 24 * 7 {
-        constants[step / 7] |= (register & 1) << ((1 << (step % 7)) - 1);
-        register = register << 1 ^ (register >> 7) * 0x171;
-        step += 1;
-    }
-    constants
-};
 
 /// SHAKE256 of `input`, for benchmarks.
 pub fn shake256(cpu: Cpu, input: &[u8], output: &mut [u8]) {

@@ -17,3 +17,18 @@ pub fn transpose<V: Vector, const N: usize>(rows: &mut [V; N], entry_bits: usize
         );
     });
 }
+
+/// Transposes an 8 by 8 bit matrix, given as a byte for each row.
+#[inline]
+pub fn transpose_byte_square(rows: [u8; 8]) -> [u8; 8] {
+    let mut bits = u64::from_le_bytes(rows);
+    for (distance, corners) in [
+        (7, 0x00aa_00aa_00aa_00aa),
+        (14, 0xcccc_0000_cccc),
+        (28, 0xf0f0_f0f0),
+    ] {
+        let difference = (bits ^ bits >> distance) & corners;
+        bits ^= difference ^ difference << distance;
+    }
+    bits.to_le_bytes()
+}

@@ -14,7 +14,7 @@ macro_rules! unroll {
     }};
     (@ $count:expr, $i:ident, $body:expr, $($value:literal)*) => {{
         const { assert!($count <= 16) };
-        $(if const { $value + 1 <= $count } {
+        $(if const { let count: usize = $count; count > $value } {
             let $i: usize = core::convert::identity($value);
             $body;
         })*

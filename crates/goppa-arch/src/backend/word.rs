@@ -50,6 +50,17 @@ impl Vector for Word {
     }
 
     #[inline(always)]
+    #[allow(unused_mut)]
+    fn settle(mut self) -> Self {
+        #[cfg(any(target_arch = "aarch64", target_arch = "arm", target_arch = "x86_64"))]
+        // SAFETY: the template is a comment.
+        unsafe {
+            core::arch::asm!("/* {} */", inout(reg) self.0, options(nomem, nostack, preserves_flags));
+        }
+        self
+    }
+
+    #[inline(always)]
     fn splat(lane: u32) -> Self {
         Self::new(lane as usize * LOW)
     }

@@ -54,6 +54,20 @@ impl<const AVX512: bool> Vector for Ymm<AVX512> {
     }
 
     #[inline(always)]
+    fn settle(self) -> Self {
+        #[inline]
+        #[target_feature(enable = "avx2")]
+        fn in_register(mut bits: __m256i) -> __m256i {
+            // SAFETY: the template is a comment.
+            unsafe {
+                asm!("/* {} */", inout(ymm_reg) bits, options(nomem, nostack, preserves_flags))
+            };
+            bits
+        }
+        Self(avx2!(in_register(self.0)))
+    }
+
+    #[inline(always)]
     fn splat(lane: u32) -> Self {
         Self(avx2!(_mm256_set1_epi32(lane as i32)))
     }
@@ -139,6 +153,16 @@ impl<const AVX512: bool> Shuffle for Ymm<AVX512> {
     #[inline(always)]
     fn splat_u64(word: u64) -> Self {
         Self(avx2!(_mm256_set1_epi64x(word as i64)))
+    }
+
+    #[inline(always)]
+    fn rotate_u64(self, count: u32) -> Self {
+        let (up, down) = (
+            Self::splat_u64(count.into()),
+            Self::splat_u64((64 - count).into()),
+        );
+        Self(avx2!(_mm256_sllv_epi64(self.0, up.0)))
+            | Self(avx2!(_mm256_srlv_epi64(self.0, down.0)))
     }
 
     #[inline(always)]

@@ -201,20 +201,11 @@ fn finish<K: Machine, const M: usize>(
     workspace: &mut [u8],
 ) {
     let state = State::<K::V>::within(params, workspace);
-    ciphertext[..state.syndrome.len()].copy_from_slice(state.syndrome);
-    seal::<K::V>(
-        params,
-        bytemuck::cast_slice(state.error),
-        ciphertext,
-        shared,
-    );
-}
-
-/// Completes a ciphertext that begins with the syndrome of `error`, and derives its secret.
-fn seal<V: Vector>(params: Params, error: &[u8], ciphertext: &mut [u8], shared: &mut [u8]) {
-    let error = &error[..params.n() / 8];
+    let error = &bytemuck::cast_slice(state.error)[..params.n() / 8];
+    let (syndrome, confirmation) = ciphertext.split_at_mut(params.syndrome_len());
+    syndrome.copy_from_slice(state.syndrome);
     if params.confirmation {
-        session_key::confirmation::<V>(error, &mut ciphertext[params.syndrome_len()..]);
+        session_key::confirmation::<K::V>(error, confirmation);
     }
-    session_key::shared_secret::<V>(session_key::ACCEPTED, error, ciphertext, shared);
+    session_key::shared_secret::<K::V>(session_key::ACCEPTED, error, ciphertext, shared);
 }

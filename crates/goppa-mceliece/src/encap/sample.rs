@@ -83,13 +83,17 @@ fn first_in_range<V: Vector>(params: Params, request: &[u8], positions: &mut [V]
 fn distinct<V: Vector>(t: usize, positions: &mut [V]) -> Mask {
     kernel!(V, |positions| {
         // On a circle of t, any two are at most t / 2 apart.
-        bytemuck::cast_slice_mut::<V, u32>(positions).copy_within(..t / 2 + V::LANES, t);
+        bytemuck::cast_slice_mut::<V, u32>(positions).copy_within(..t / 2 + 2 * V::LANES, t);
         let bytes: &[u8] = bytemuck::cast_slice(positions);
         let mut repeats = V::zero();
-        for k in 0..t.div_ceil(V::LANES) {
-            let ahead = &bytes[k * V::BYTES + 4..][..4 * (t / 2 - 1) + V::BYTES];
-            for step in 0..t / 2 {
-                repeats = repeats | positions[k].equal(V::load(&ahead[4 * step..]));
+        let (count, reach) = (t.div_ceil(V::LANES), (t / 2).div_ceil(V::LANES));
+        for shift in 1..=V::LANES {
+            let shifted: &[V::Unaligned] =
+                bytemuck::cast_slice(&bytes[4 * shift..][..(count + reach - 1) * V::BYTES]);
+            for step in 0..reach {
+                for (own, other) in positions[..count].iter().zip(&shifted[step..]) {
+                    repeats = repeats | own.equal(V::read(other));
+                }
             }
         }
         Mask::zero(repeats.top_bits())

@@ -100,13 +100,13 @@ fn parities<V: Vector, const N: usize>(rows: &[u8], tail: &[u8]) -> u32 {
     // Fold each row into a lane of its own, then each lane into its top bit.
     unroll!(V::LANES.ilog2() as usize, |level| {
         let distance = 1 << level;
-        unroll!(N, |i| if i % (2 * distance) == 0 {
+        unroll!(N, |i| if i.is_multiple_of(2 * distance) {
             let (even, odd) = sums[i].exchange(sums[i + distance], 32 << level);
             sums[i] = even ^ odd;
         });
     });
     let mut parities = 0;
-    unroll!(N, |i| if i % V::LANES == 0 {
+    unroll!(N, |i| if i.is_multiple_of(V::LANES) {
         unroll!(5, |level| sums[i] ^= sums[i].shift_up(1 << level));
         parities |= sums[i].top_bits() << i;
     });

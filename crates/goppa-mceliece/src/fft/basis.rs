@@ -56,7 +56,7 @@ impl<const M: usize> Coefficients<M> {
         kernel!(V, |planes| for level in 0..depth {
             twist::<V, M>(planes, level, count);
             for bit in (level..depth - 1).rev() {
-                add_quarters::<M, false>(planes, bit);
+                add_quarters::<V, M, false>(planes, bit);
             }
         })
     }
@@ -66,7 +66,7 @@ impl<const M: usize> Coefficients<M> {
         let (planes, depth) = (&mut self.0, depth(count));
         kernel!(V, |planes| for level in (0..depth).rev() {
             for bit in level..depth - 1 {
-                add_quarters::<M, true>(planes, bit);
+                add_quarters::<V, M, true>(planes, bit);
             }
             twist::<V, M>(planes, level, count);
         })
@@ -94,7 +94,7 @@ fn twist<V: Vector, const M: usize>(planes: &mut [Plane; M], level: usize, count
         count.div_ceil(V::BITS)
     } {
         let mut product = load::<V, M>(planes, block);
-        sliced::multiply_by(&mut product, &load(&levels(M)[level].twist, block));
+        sliced::multiply(&mut product, &load(&levels(M)[level].twist, block));
         store(&product, planes, block);
     }
 }
@@ -102,49 +102,60 @@ fn twist<V: Vector, const M: usize>(planes: &mut [Plane; M], level: usize, count
 /// Cuts the coefficients into runs of four quarters, each 2^`bit` long. Adds quarter 3 to 2 and
 /// then 2 to 1, which divides by (x^2 + x)^(2^`bit`); or, transposed, 1 to 2 and then 2 to 3.
 #[inline(always)]
-fn add_quarters<const M: usize, const TRANSPOSED: bool>(planes: &mut [Plane; M], bit: usize) {
-    /// Quarter 1 of every run in a word, for each `bit` whose runs fit in one.
-    const SECOND_QUARTERS: [u64; 5] = {
-        let (mut masks, mut place) = ([0; 5], 0);
-        while place < 5 * 64 {
-            masks[place / 64] |= ((place % 64 >> (place / 64) & 3 == 1) as u64) << (place % 64);
-            place += 1;
-        }
-        masks
-    };
-
-    if let Some(&second) = SECOND_QUARTERS.get(bit) {
-        let (len, third) = (1 << bit, second << (1 << bit));
-        for bytes in planes.as_flattened_mut().as_chunks_mut().0 {
-            let mut word = u64::from_le_bytes(*bytes);
-            if TRANSPOSED {
-                word ^= (word & second) << len;
-                word ^= (word & third) << len;
+fn add_quarters<V: Vector, const M: usize, const TRANSPOSED: bool>(
+    planes: &mut [Plane; M],
+    bit: usize,
+) {
+    let vectors: &mut [V::Unaligned] = bytemuck::cast_slice_mut(planes);
+    unroll!(7, |known| if bit == known {
+        let len = 1_usize << known;
+        // The fewest vectors that hold a whole run.
+        let span = (4 * len).div_ceil(V::BITS);
+        for run in vectors.chunks_exact_mut(span) {
+            for (from, to) in if TRANSPOSED {
+                [(1, 2), (2, 3)]
             } else {
-                word ^= (word >> len) & third;
-                word ^= (word >> len) & second;
+                [(3, 2), (2, 1)]
+            } {
+                for k in 0..span.div_ceil(4) {
+                    let (source, target) = (from * span / 4 + k, to * span / 4 + k);
+                    let mut term = V::read(&run[source]);
+                    if span < 4 {
+                        term = move_quarter(term, len, from, to)
+                            & V::load(&QUARTERS[known][to][target * V::BYTES..]);
+                    }
+                    run[target] = bytemuck::cast(V::read(&run[target]) ^ term);
+                }
             }
-            *bytes = word.to_le_bytes();
         }
-    } else if bit == 5 {
-        add_whole_quarters::<4, TRANSPOSED>(planes.as_flattened_mut());
-    } else {
-        add_whole_quarters::<8, TRANSPOSED>(planes.as_flattened_mut());
-    }
+    });
 }
 
+/// Brings quarter `from` of each run in `bits` to where quarter `to` is in its vector.
 #[inline(always)]
-fn add_whole_quarters<const BYTES: usize, const TRANSPOSED: bool>(bytes: &mut [u8]) {
-    let add = |sum: &mut [u8; BYTES], term: &[u8; BYTES]| {
-        *sum = core::array::from_fn(|i| sum[i] ^ term[i]);
-    };
-    for [_, second, third, fourth] in bytes.as_chunks_mut().0.as_chunks_mut().0 {
-        if TRANSPOSED {
-            add(third, second);
-            add(fourth, third);
+fn move_quarter<V: Vector>(bits: V, len: usize, from: usize, to: usize) -> V {
+    if 4 * len <= 32 {
+        return if from < to {
+            bits.shift_up(len)
         } else {
-            add(third, fourth);
-            add(second, third);
-        }
+            bits.shift_down(len)
+        };
     }
+    let mut moved = bits;
+    unroll!(2, |i| if (from ^ to) >> i & 1 == 1 && len << i < V::BITS {
+        let (even, odd) = moved.exchange(moved, len << i);
+        moved = if from >> i & 1 == 0 { even } else { odd };
+    });
+    moved
 }
+
+/// For each length of a quarter, the places of each of the four.
+const QUARTERS: [[Plane; 4]; 7] = {
+    let (mut masks, mut i) = ([[[0; 32]; 4]; 7], 0);
+    while i < 7 * 256 {
+        let (bit, place) = (i / 256, i % 256);
+        masks[bit][place >> bit & 3][place / 8] |= 1 << (place % 8);
+        i += 1;
+    }
+    masks
+};

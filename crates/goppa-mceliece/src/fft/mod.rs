@@ -17,8 +17,10 @@ mod constants;
 mod stretch;
 
 use crate::field::Gf;
+use crate::field::multiplier::Multiplier;
 use crate::field::sliced::{self, Sliced};
 use basis::Coefficients;
+use bytemuck::Zeroable;
 use constants::{Level, levels};
 use goppa_arch::ct::Mask;
 use goppa_arch::{Vector, kernel};
@@ -85,61 +87,72 @@ fn butterflies<V: Vector, const M: usize, const TRANSPOSED: bool>(
     };
 
     kernel!(V, |values| {
-        let blocks = stride / V::BITS;
+        let (blocks, mut points) = (stride / V::BITS, Zeroable::zeroed());
         for offset in 0..blocks {
-            let points = constants.points::<V, M>(offset * V::BITS);
+            sliced::prepare(&mut points, &constants.points::<V, M>(offset * V::BITS));
             let mut i = offset;
             while i < values.len() {
                 let (low, high) = values.split_at_mut(i + blocks);
                 let points = has_f1((i - offset) * V::BITS).then_some(&points);
-                butterfly::<V, M, TRANSPOSED>(&mut low[i], &mut high[0], points);
+                butterfly::<V, M, TRANSPOSED>(&mut low[i], &mut high[0], points, V::BITS);
                 i += 2 * blocks;
             }
         }
 
-        // Where partners share a block, two blocks trade halves first.
         if blocks == 0 {
-            let points = constants.points::<V, M>(0);
+            sliced::prepare(&mut points, &constants.points::<V, M>(0));
             for (i, [low, high]) in values.as_chunks_mut().0.iter_mut().enumerate() {
                 let points = has_f1(2 * i * V::BITS).then_some(&points);
-                trade_halves(low, high, stride);
-                butterfly::<V, M, TRANSPOSED>(low, high, points);
-                trade_halves(low, high, stride);
+                // One copy for each stride, so that each exchange is a single shuffle.
+                unroll!(
+                    V::LANES.ilog2() as usize,
+                    |level| if stride == 32 << level {
+                        butterfly::<V, M, TRANSPOSED>(low, high, points, 32 << level);
+                    }
+                );
             }
         }
     })
 }
 
-/// Turns f0 and f1 into f(a) = f0 + a f1 and f(a + 1) = f(a) + f1, or does the transpose.
+/// Turns f0 and f1 into f(a) = f0 + a f1 and f(a + 1) = f(a) + f1, or does the transpose. Without
+/// `points`, f1 is zero. With a `stride` below the vector's width, partners share a block, and the
+/// two blocks trade halves for the while.
 #[inline(always)]
 fn butterfly<V: Vector, const M: usize, const TRANSPOSED: bool>(
     low: &mut Sliced<V, M>,
     high: &mut Sliced<V, M>,
-    points: Option<&Sliced<V, M>>,
+    points: Option<&Multiplier<V>>,
+    stride: usize,
 ) {
-    let (first, second) = if TRANSPOSED { (high, low) } else { (low, high) };
+    let Some(points) = points else {
+        return unroll!(M, |i| {
+            let (f0, f1) = trade(low[i], high[i], stride);
+            let (f0, f1) = if TRANSPOSED { (f0 ^ f1, f1) } else { (f0, f0) };
+            (low[i], high[i]) = trade(f0, f1, stride);
+        });
+    };
+
     if TRANSPOSED {
-        sliced::add(second, first);
-    }
-    if let Some(points) = points {
-        sliced::multiply_add(first, second, points);
-    }
-    if !TRANSPOSED {
-        sliced::add(second, first);
+        unroll!(M, |i| {
+            let (even, odd) = trade(low[i], high[i], stride);
+            (low[i], high[i]) = (even ^ odd, odd);
+        });
+        sliced::add_scaled(high, low, points);
+        unroll!(M, |i| (low[i], high[i]) = trade(low[i], high[i], stride));
+    } else {
+        unroll!(M, |i| (low[i], high[i]) = trade(low[i], high[i], stride));
+        sliced::add_scaled(low, high, points);
+        unroll!(M, |i| (low[i], high[i]) =
+            trade(low[i], low[i] ^ high[i], stride));
     }
 }
 
 #[inline(always)]
-fn trade_halves<V: Vector, const M: usize>(
-    a: &mut Sliced<V, M>,
-    b: &mut Sliced<V, M>,
-    stride: usize,
-) {
-    // One copy for each stride, so that each is a single shuffle.
-    unroll!(
-        V::LANES.ilog2() as usize,
-        |level| if stride == 32 << level {
-            unroll!(M, |i| (a[i], b[i]) = a[i].exchange(b[i], 32 << level));
-        }
-    );
+fn trade<V: Vector>(a: V, b: V, stride: usize) -> (V, V) {
+    if stride < V::BITS {
+        a.exchange(b, stride)
+    } else {
+        (a, b)
+    }
 }

@@ -15,6 +15,10 @@ const fn rows(m: usize) -> usize {
     1 << (m - 8)
 }
 
+const fn blocks_per_row<V: Vector>() -> usize {
+    ROW_LANES / V::LANES
+}
+
 #[inline(always)]
 const fn reverse(index: usize, count: usize) -> usize {
     index.reverse_bits() >> (usize::BITS - count.ilog2())
@@ -23,7 +27,7 @@ const fn reverse(index: usize, count: usize) -> usize {
 /// The byte where the run of a lane begins. With a level fewer, two lanes share each run.
 #[inline(always)]
 fn run_start<const M: usize>(lane: usize, depth: usize) -> usize {
-    (reverse(lane, ROW_LANES) * rows(M) & ((1 << depth) - 1)) / 8
+    ((reverse(lane, ROW_LANES) * rows(M)) & ((1 << depth) - 1)) / 8
 }
 
 /// Fills `values` from 2^`depth` constants.
@@ -32,21 +36,23 @@ pub fn stretch<V: Vector, const M: usize>(
     depth: usize,
     values: &mut [Sliced<V, M>],
 ) {
-    let blocks_per_row = ROW_LANES / V::LANES;
-    kernel!(V, |constants, values| for part in 0..blocks_per_row {
-        let mut runs = [V::zero(); M];
-        for (run, plane) in runs.iter_mut().zip(&constants.0) {
-            let lanes = bytemuck::bytes_of_mut(run).as_chunks_mut::<4>().0;
-            unroll!(V::LANES, |lane| {
-                let start = run_start::<M>(part * V::LANES + lane, depth);
-                lanes[lane].copy_from_slice(&plane[start..][..4]);
-            });
+    kernel!(
+        V,
+        |constants, values| for part in 0..blocks_per_row::<V>() {
+            let mut runs = [V::zero(); M];
+            for (run, plane) in runs.iter_mut().zip(&constants.0) {
+                let lanes = bytemuck::bytes_of_mut(run).as_chunks_mut::<4>().0;
+                unroll!(V::LANES, |lane| {
+                    let start = run_start::<M>(part * V::LANES + lane, depth);
+                    lanes[lane].copy_from_slice(&plane[start..][..4]);
+                });
+            }
+            for row in 0..rows(M) {
+                let block = &mut values[row * blocks_per_row::<V>() + part];
+                unroll!(M, |i| block[i] = runs[i].spread(reverse(row, rows(M))));
+            }
         }
-        for row in 0..rows(M) {
-            let block = &mut values[row * blocks_per_row + part];
-            unroll!(M, |i| block[i] = runs[i].spread(reverse(row, rows(M))));
-        }
-    })
+    )
 }
 
 /// The transpose of [`stretch`]: sums the values that share a constant. Destroys `values`.
@@ -54,17 +60,16 @@ pub fn fold<V: Vector, const M: usize>(
     values: &mut [Sliced<V, M>],
     depth: usize,
 ) -> Coefficients<M> {
-    let blocks_per_row = ROW_LANES / V::LANES;
     let mut sums = Coefficients::ZERO;
     let planes = &mut sums.0;
     kernel!(V, |values, planes| {
         // Each step halves the bits that a row has in a lane, and lets two rows share it.
         unroll!(5, |step| {
             let stride = 16 >> step;
-            let distance = blocks_per_row * (rows(M) / 2 / stride);
+            let distance = blocks_per_row::<V>() * (rows(M) / 2 / stride);
             let mut start = 0;
             while distance > 0 && start < values.len() {
-                for part in 0..blocks_per_row {
+                for part in 0..blocks_per_row::<V>() {
                     let (kept, merged) = values.split_at_mut(start + distance);
                     let (kept, merged) = (&mut kept[start + part], &merged[part]);
                     unroll!(M, |i| {

@@ -75,13 +75,13 @@ pub fn multiply<K: Machine, const M: usize>(
     mut workspace: Workspace,
 ) -> Element<M> {
     let t = params.t();
-    let len = K::Row::<M>::LEN;
-    let row = workspace.take(t.div_ceil(len));
-    let sum = workspace.take(t.div_ceil(len));
+    let blocks = t.div_ceil(K::Row::<M>::LEN);
+    let (row, sum) = (workspace.take(blocks), workspace.take(blocks));
     let mut product = [Gf::ZERO; 2 * MAX_T];
     let (low, high) = product.split_at_mut(t);
 
-    kernel!(K::V, |row, sum| {
+    kernel!(K::V, |row, sum, a| {
+        let len = K::Row::<M>::LEN;
         for k in 0..row.len() {
             row[k] = K::Row::pack(&b[k * len..]);
             sum[k] = Zeroable::zeroed();

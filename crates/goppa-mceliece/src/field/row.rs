@@ -4,10 +4,11 @@
 //! of blocks, in whichever layout makes scaling cheapest on the back end.
 
 use super::Gf;
+use super::multiplier::Multiplier;
 use super::scalar::times_low_terms;
 use super::sliced::{self, Sliced};
 use crate::subset_sums::Sources;
-use bytemuck::Pod;
+use bytemuck::{Pod, Zeroable};
 use core::marker::PhantomData;
 use goppa_arch::ct::Mask;
 use goppa_arch::{Shuffle, Vector, Word};
@@ -56,7 +57,7 @@ pub struct BitRow;
 impl<const M: usize> Row<M> for BitRow {
     type Part = Word;
     type Block = Sliced<Word, M>;
-    type Factor = Sliced<Word, M>;
+    type Factor = Multiplier<Word>;
     const LEN: usize = Word::BITS;
 
     fn pack(elements: &[Gf<M>]) -> Self::Block {
@@ -95,12 +96,14 @@ impl<const M: usize> Row<M> for BitRow {
 
     #[inline(always)]
     fn factor(element: Gf<M>) -> Self::Factor {
-        sliced::splat(element)
+        let mut multiplier = Zeroable::zeroed();
+        sliced::prepare(&mut multiplier, &sliced::splat(element));
+        multiplier
     }
 
     #[inline(always)]
     fn add_scaled(sum: &mut Self::Block, factor: &Self::Factor, block: &Self::Block) {
-        sliced::multiply_add(sum, factor, block);
+        sliced::add_scaled(sum, block, factor);
     }
 }
 
@@ -111,7 +114,7 @@ pub struct ByteRow<V>(PhantomData<V>);
 impl<V: Shuffle, const M: usize> Row<M> for ByteRow<V> {
     type Part = V;
     type Block = [V; 2];
-    /// The low and the high table of each nibble.
+    /// The low and the high table of each of three nibbles, and the two bytes for a thirteenth bit.
     type Factor = [V; 8];
     const LEN: usize = V::BYTES;
 
@@ -140,8 +143,10 @@ impl<V: Shuffle, const M: usize> Row<M> for ByteRow<V> {
 
     #[inline(always)]
     fn starting_with(element: Gf<M>) -> Self::Block {
-        let low = V::splat(element.0.into());
-        [low, low.shift_down(8)]
+        [
+            V::splat(element.0.into()),
+            V::splat((element.0 >> 8).into()),
+        ]
     }
 
     #[inline(always)]
@@ -173,23 +178,34 @@ impl<V: Shuffle, const M: usize> Row<M> for ByteRow<V> {
         // The element times 1, z, z^2 and z^3; then times z^4 to z^7; and so on.
         let mut multiples = shifted(u64::from(element.0) * (1 | 1 << 17 | 1 << 34 | 1 << 51), 0);
         let mut tables = [V::zero(); 8];
-        unroll!(M.div_ceil(4), |nibble| {
+        unroll!(3, |nibble| {
             if nibble > 0 {
                 multiples = shifted(multiples, 4);
             }
             [tables[2 * nibble], tables[2 * nibble + 1]] =
                 LOW_AND_HIGH_BYTES.tables(V::splat_u64(multiples));
         });
+        if M == 13 {
+            let last = V::splat((shifted(multiples, 1) >> 48) as u32);
+            [tables[6], tables[7]] = [last.look_up(V::zero()), last.look_up(V::splat(0x0101_0101))];
+        }
         tables
     }
 
     #[inline(always)]
     fn add_scaled(sum: &mut Self::Block, tables: &Self::Factor, block: &Self::Block) {
-        let nibbles = [block[0].nibbles(), block[1].nibbles()];
-        unroll!(M.div_ceil(4), |nibble| {
-            let index = nibbles[nibble / 2][nibble % 2];
-            sum[0] ^= tables[2 * nibble].look_up(index);
-            sum[1] ^= tables[2 * nibble + 1].look_up(index);
-        });
+        let [first, second] = block[0].nibbles();
+        let third = if M == 12 {
+            block[1]
+        } else {
+            block[1].nibbles()[0]
+        };
+        unroll!(3, |nibble| unroll!(2, |byte| {
+            sum[byte] ^= tables[2 * nibble + byte].look_up([first, second, third][nibble]);
+        }));
+        if M == 13 {
+            let clear = block[1].equal_bytes(third);
+            unroll!(2, |byte| sum[byte] ^= tables[6 + byte] & !clear);
+        }
     }
 }

@@ -1,17 +1,16 @@
 //! Bitsliced field arithmetic: as many elements at once as a vector has bits.
 //!
 //! Plane i holds the coefficient of z^i of every element, so multiplying is a fixed circuit of
-//! ANDs and XORs on whole planes.
+//! ANDs and XORs on whole planes: see [`multiplier`].
 
+use super::multiplier::{self, Multiplier};
 use super::{Gf, modulus_terms};
 use crate::transpose::transpose;
+use bytemuck::Zeroable;
 use goppa_arch::{Vector, kernel};
 
 /// `V::BITS` elements of GF(2^M).
 pub type Sliced<V, const M: usize> = [V; M];
-
-/// Planes in an unreduced product, for the larger field.
-const PRODUCT_PLANES: usize = 25;
 
 /// Slices up to `V::BITS` elements. The rest are zero.
 pub fn slice<V: Vector, const M: usize>(elements: &[Gf<M>], out: &mut Sliced<V, M>) {
@@ -74,49 +73,43 @@ pub fn keep<V: Vector, const M: usize>(planes: &mut Sliced<V, M>, places: V) {
     unroll!(M, |i| planes[i] = planes[i] & places);
 }
 
-/// `out = a * b`.
+/// Makes `b` ready to multiply by, any number of times.
 #[inline(always)]
-pub fn multiply<V: Vector, const M: usize>(
-    out: &mut Sliced<V, M>,
-    a: &Sliced<V, M>,
-    b: &Sliced<V, M>,
-) {
-    kernel!(V, |out, a, b| *out = product(a, b))
+pub fn prepare<V: Vector, const M: usize>(multiplier: &mut Multiplier<V>, b: &Sliced<V, M>) {
+    kernel!(V, |multiplier, b| multiplier::prepare(b, multiplier))
 }
 
-/// `a *= b`.
+/// `a *= multiplier`.
 #[inline(always)]
-pub fn multiply_by<V: Vector, const M: usize>(a: &mut Sliced<V, M>, b: &Sliced<V, M>) {
-    let factor = *a;
-    multiply(a, &factor, b);
+pub fn scale<V: Vector, const M: usize>(a: &mut Sliced<V, M>, multiplier: &Multiplier<V>) {
+    kernel!(V, |a, multiplier| *a = multiplier::apply(multiplier, a))
 }
 
-/// `sum += a * b`.
+/// `sum += a * multiplier`.
 #[inline(always)]
-pub fn multiply_add<V: Vector, const M: usize>(
+pub fn add_scaled<V: Vector, const M: usize>(
     sum: &mut Sliced<V, M>,
     a: &Sliced<V, M>,
-    b: &Sliced<V, M>,
+    multiplier: &Multiplier<V>,
 ) {
-    kernel!(V, |sum, a, b| add(sum, &product(a, b)))
+    kernel!(V, |sum, a, multiplier| add(
+        sum,
+        &multiplier::apply(multiplier, a)
+    ))
 }
 
+/// `a *= b`, for a `b` that is used once.
 #[inline(always)]
-fn product<V: Vector, const M: usize>(a: &Sliced<V, M>, b: &Sliced<V, M>) -> Sliced<V, M> {
-    let mut sum = [V::zero(); PRODUCT_PLANES];
-    unroll!(M, |i| unroll!(M, |j| sum[i + j] ^= a[i] & b[j]));
-    reduce(sum)
+pub fn multiply<V: Vector, const M: usize>(a: &mut Sliced<V, M>, b: &Sliced<V, M>) {
+    let mut multiplier = Zeroable::zeroed();
+    prepare(&mut multiplier, b);
+    scale(a, &multiplier);
 }
 
 #[inline(always)]
 pub fn square<V: Vector, const M: usize>(a: &Sliced<V, M>) -> Sliced<V, M> {
-    let mut spaced = [V::zero(); PRODUCT_PLANES];
-    unroll!(M, |i| spaced[2 * i] = a[i]);
-    reduce(spaced)
-}
-
-#[inline(always)]
-fn reduce<V: Vector, const M: usize>(mut planes: [V; PRODUCT_PLANES]) -> Sliced<V, M> {
+    let mut planes = [V::zero(); 2 * 13 - 1];
+    unroll!(M, |i| planes[2 * i] = a[i]);
     unroll!(M - 1, |step| {
         let excess = M - 2 - step;
         let top = planes[M + excess];
@@ -136,11 +129,11 @@ pub fn invert<V: Vector, const M: usize>(a: &mut Sliced<V, M>) {
     for bit in (0..(M - 1).ilog2()).rev() {
         let lower = power;
         square_repeatedly(&mut power, ones);
-        multiply_by(&mut power, &lower);
+        multiply(&mut power, &lower);
         ones *= 2;
         if (M - 1) >> bit & 1 == 1 {
             square_repeatedly(&mut power, 1);
-            multiply_by(&mut power, a);
+            multiply(&mut power, a);
             ones += 1;
         }
     }
@@ -162,18 +155,18 @@ pub fn invert_all<V: Vector, const M: usize>(
 ) {
     kernel!(V, |values, inverses| {
         // Each block first holds the product of the values before it.
-        inverses[1] = values[0];
-        for i in 2..values.len() {
-            let (before, rest) = inverses.split_at_mut(i);
-            multiply(&mut rest[0], &before[i - 1], &values[i - 1]);
+        let (mut running, mut multiplier) = (values[0], Zeroable::zeroed());
+        for i in 1..values.len() {
+            inverses[i] = running;
+            prepare(&mut multiplier, &values[i]);
+            scale(&mut running, &multiplier);
         }
-        let last = values.len() - 1;
-        let mut running = inverses[last];
-        multiply_by(&mut running, &values[last]);
         invert(&mut running);
-        for i in (1..=last).rev() {
-            multiply_by(&mut inverses[i], &running);
-            multiply_by(&mut running, &values[i]);
+        for i in (1..values.len()).rev() {
+            prepare(&mut multiplier, &running);
+            scale(&mut inverses[i], &multiplier);
+            running = values[i];
+            scale(&mut running, &multiplier);
         }
         inverses[0] = running;
     })

@@ -59,11 +59,13 @@ fn write_rows<V: Vector, const M: usize>(
     kernel!(V, |out| {
         let mut points: Sliced<V, M> = [V::zero(); M];
         sliced::slice(support, &mut points);
+        let mut multiplier = bytemuck::Zeroable::zeroed();
+        sliced::prepare(&mut multiplier, &points);
 
         let mut entries = sliced::splat(Gf::ONE);
         for &coefficient in goppa.iter().rev() {
             let mut next = sliced::splat(coefficient);
-            sliced::multiply_add(&mut next, &entries, &points);
+            sliced::add_scaled(&mut next, &entries, &multiplier);
             entries = next;
         }
         sliced::invert(&mut entries);
@@ -76,7 +78,7 @@ fn write_rows<V: Vector, const M: usize>(
         for i in 0..goppa.len() {
             unroll!(M, |u| out[row_place::<V>(border + i * M + u, height)] =
                 entries[u]);
-            sliced::multiply_by(&mut entries, &points);
+            sliced::scale(&mut entries, &multiplier);
         }
     })
 }

@@ -23,29 +23,30 @@ pub fn from_stream<V: Vector>(
     mut workspace: Workspace,
 ) -> Mask {
     let items: &mut [[V; 2]] = workspace.take(ordering.len() / V::LANES);
-    kernel!(V, |items, ordering| {
+    let mut distinct = kernel!(V, |stream| {
         for (i, [key, index]) in items.iter_mut().enumerate() {
             stream.squeeze(bytemuck::bytes_of_mut(key));
             *index = lane_numbers::<V>() | V::splat((i * V::LANES) as u32);
         }
         sort(items, Shape::ONE);
 
-        let rows = items.len();
         let mut repeats = V::zero();
-        for row in 1..rows {
+        for row in 1..items.len() {
             repeats = repeats | items[row][0].equal(items[row - 1][0]);
         }
-        let mut distinct = Mask::zero(repeats.top_bits());
-        for k in 0..V::LANES {
-            if k > 0 {
-                distinct &= !Mask::equal(lane(&items[rows - 1], k - 1), lane(&items[0], k));
-            }
-            for row in 0..rows {
-                ordering[k * rows + row] = lane(&items[row], V::LANES + k) as u16;
-            }
+        Mask::zero(repeats.top_bits())
+    });
+
+    let rows = items.len();
+    for (k, column) in ordering.chunks_mut(rows).enumerate() {
+        if k > 0 {
+            distinct &= !Mask::equal(lane(&items[rows - 1], k - 1), lane(&items[0], k));
         }
-        distinct
-    })
+        for (entry, item) in column.iter_mut().zip(&*items) {
+            *entry = lane(item, V::LANES + k) as u16;
+        }
+    }
+    distinct
 }
 
 /// Recovers P by sending each bit of 0, 1, .., q - 1 through a secret key's Benes network.

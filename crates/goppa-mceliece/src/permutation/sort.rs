@@ -6,6 +6,7 @@
 
 use super::benes::swap_where;
 use crate::lanes::lane_numbers;
+use core::cell::Cell;
 use goppa_arch::{Vector, kernel};
 
 /// How arrays share a run of vectors.
@@ -76,31 +77,25 @@ fn pass<V: Vector, const N: usize, const R: usize, const ANY_ORDER: bool>(
     kernel!(V, |items| if stride == 1 {
         for (k, group) in items.as_chunks_mut::<R>().0.iter_mut().enumerate() {
             let sorted = sort_group::<V, N, R, ANY_ORDER>(*group);
-            let flip = if k * R & turn == 0 { 0 } else { R - 1 };
+            let flip = if (k * R) & turn == 0 { 0 } else { R - 1 };
             unroll!(R, |i| group[i ^ flip] = sorted[i]);
         }
     } else {
         let (mut rest, mut start) = (items, 0);
         while let Some(block) = rest.split_off_mut(..R * stride) {
-            let mut rows = split_rows::<_, R>(block, stride);
-            if start & turn != 0 {
-                rows.reverse();
-            }
-            unroll!(R, |i| assert!(rows[i].len() == stride));
+            let block = Cell::from_mut(block).as_slice_of_cells();
+            let flip = if start & turn == 0 { 0 } else { R - 1 };
+            let mut rows = [block; R];
+            unroll!(R, |i| rows[i] = &block[(i ^ flip) * stride..][..stride]);
             for column in 0..stride {
                 let mut group = [[V::zero(); N]; R];
-                unroll!(R, |i| group[i] = rows[i][column]);
+                unroll!(R, |i| group[i] = rows[i][column].get());
                 group = sort_group::<V, N, R, ANY_ORDER>(group);
-                unroll!(R, |i| rows[i][column] = group[i]);
+                unroll!(R, |i| rows[i][column].set(group[i]));
             }
             start += R * stride;
         }
     })
-}
-
-#[inline(always)]
-fn split_rows<T, const R: usize>(mut block: &mut [T], len: usize) -> [&mut [T]; R] {
-    core::array::from_fn(|_| block.split_off_mut(..len).expect("R whole rows"))
 }
 
 #[inline(always)]

@@ -2,7 +2,7 @@ use super::{bit, dirty, random};
 use crate::encap::sample::{sample, sampling_room};
 use crate::encap::syndrome::{add_piece, split_error};
 use crate::params::padding_mask;
-use crate::shake::Shake256;
+use crate::shake::{Shake256, hash_each};
 use crate::workspace::Workspace;
 use goppa_arch::Vector;
 use shake::digest::{ExtendableOutput, Update};
@@ -19,6 +19,11 @@ twin_test! {
             sponge.squeeze(&mut found[..len]);
             sponge.squeeze(&mut found[len..]);
             assert_eq!(found, expected);
+
+            let mut digests = [[0; 32]; 5];
+            let other = vec![7; len];
+            hash_each::<K, 2>(|i| if i == len % 5 { [start, end] } else { [&other, &[]] }, &mut digests);
+            assert_eq!(digests[len % 5], expected[..32]);
         }
     }
 }

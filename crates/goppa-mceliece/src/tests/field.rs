@@ -22,9 +22,11 @@ twin_test! {
     fn bitsliced_arithmetic(_params, rng) {
         for _ in 0..20 {
             let [a, b, c]: [Sliced<K::V, M>; 3] = random(rng, 3 * M * K::V::BYTES)[0];
-            let (mut product, mut sum, mut inverse) = (c, c, a);
-            sliced::multiply(&mut product, &a, &b);
-            sliced::multiply_add(&mut sum, &a, &b);
+            let (mut product, mut sum, mut inverse) = (a, c, a);
+            let mut multiplier = bytemuck::Zeroable::zeroed();
+            sliced::prepare(&mut multiplier, &b);
+            sliced::multiply(&mut product, &b);
+            sliced::add_scaled(&mut sum, &a, &multiplier);
             sliced::invert(&mut inverse);
             let [a, b, c, product, sum, square, inverse] =
                 [a, b, c, product, sum, sliced::square(&a), inverse].map(|x| plain::unslice(&[x]));
@@ -91,7 +93,7 @@ twin_test! {
 
         assert!(!find(&[], &mut g));
         assert!(!find(&b[..1], &mut g));
-        if t % 2 == 0 {
+        if t.is_multiple_of(2) {
             // b + b^(q^(t/2)) lies in the subfield of half the degree.
             let mut conjugate = extension_element(&b);
             let mut bytes = dirty(minimal_polynomial_room(params));
