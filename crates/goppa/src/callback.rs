@@ -18,21 +18,6 @@ impl<F: FnMut(&mut [u8]) -> Result<(), Failure>> Random for F {
     }
 }
 
-/// The operating system's generator. It keeps no state, so a forked child never repeats its parent.
-#[cfg(feature = "getrandom")]
-#[derive(Clone, Copy, Debug, Default)]
-pub struct SystemRandom;
-
-#[cfg(feature = "getrandom")]
-impl Random for SystemRandom {
-    #[inline]
-    fn fill(&mut self, bytes: &mut [u8]) -> Result<(), Failure> {
-        getrandom::fill(bytes).map_err(|error| Failure {
-            code: error.raw_os_error(),
-        })
-    }
-}
-
 /// Takes a public key as it is computed, for one that goes to flash or a file rather than to RAM.
 /// A closure of `write_at`'s shape is one.
 pub trait KeySink {

@@ -53,16 +53,17 @@ pub mod key_file;
 mod owned;
 mod set;
 pub mod slices;
-mod wipe;
+#[cfg(feature = "getrandom")]
+mod system;
 
 pub use backend::{Backend, Kem};
-#[cfg(feature = "getrandom")]
-pub use callback::SystemRandom;
 pub use callback::{Failure, KeySink, Random};
 pub use error::{Error, Item};
 #[cfg(feature = "alloc")]
 pub use owned::{MAX_BATCH_LEN, PreparedKey, PublicKey, SecretBytes, SecretKey, SharedSecret};
 pub use set::{Operation, ParameterSet};
+#[cfg(feature = "getrandom")]
+pub use system::SystemRandom;
 
 /// Runs the manual's examples as tests.
 #[cfg(doctest)]

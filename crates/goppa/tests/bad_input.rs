@@ -204,10 +204,7 @@ fn a_failing_generator_is_reported_with_its_code() {
     let (public, _) = SMALL.generate().unwrap();
     assert_eq!(SMALL.generate_with(broken).unwrap_err(), error);
     assert_eq!(public.encapsulate_with(broken).unwrap_err(), error);
-    assert_eq!(
-        public.par_encapsulate_batch_with(3, broken).unwrap_err(),
-        error
-    );
+    assert_eq!(public.encapsulate_batch_with(3, broken).unwrap_err(), error);
     assert_eq!(error.to_string(), "the random generator failed with code 5");
 
     // Failing late in a batch takes back the secrets that were already made.

@@ -78,7 +78,7 @@ fn decapsulation_equals_single_calls() {
 #[test]
 fn threads_change_no_byte() {
     for set in EACH_SIZE {
-        let (public, secret) = set.generate_from_seed(&[3; 32]).unwrap();
+        let (_, secret) = set.generate_from_seed(&[3; 32]).unwrap();
         let (ciphertexts, singles) = mixed_ciphertexts(&secret, 67);
         let prepared = secret.prepare();
         for threads in [1, 2, 5] {
@@ -88,12 +88,6 @@ fn threads_change_no_byte() {
                 .unwrap()
                 .install(|| {
                     for count in COUNTS {
-                        let (mut one, mut other) = (seeded(5), seeded(5));
-                        assert_eq!(
-                            public.par_encapsulate_batch_with(count, &mut one).unwrap(),
-                            public.encapsulate_batch_with(count, &mut other).unwrap()
-                        );
-                        assert_eq!(next_bytes(one), next_bytes(other));
                         assert_eq!(
                             prepared
                                 .par_decapsulate_batch(&ciphertexts[..count])

@@ -15,7 +15,7 @@ impl PublicKey<'_> {
     /// Makes `count` encapsulations with the operating system's generator.
     #[cfg(feature = "getrandom")]
     pub fn encapsulate_batch(&self, count: usize) -> Result<Vec<(Vec<u8>, SharedSecret)>, Error> {
-        self.encapsulate_batch_with(count, &mut crate::SystemRandom)
+        self.encapsulate_batch_with(count, &mut crate::system::OneCallRandom::default())
     }
 
     /// Gives the same results as `count` calls of [`encapsulate_with`](Self::encapsulate_with), in

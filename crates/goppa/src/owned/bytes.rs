@@ -8,7 +8,7 @@ use core::{
 
 use goppa_arch::ct;
 
-use crate::wipe::wipe;
+use goppa_arch::wipe;
 
 const CACHE_LINE: usize = 64;
 

@@ -6,8 +6,8 @@
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use super::{PreparedKey, PublicKey, SecretBytes, SharedSecret, batch::check_count, workspace};
-use crate::{Error, Failure, Kem, Operation, Random, slices::Encapsulation};
+use super::{PreparedKey, PublicKey, SharedSecret, batch::check_count};
+use crate::Error;
 
 impl PublicKey<'_> {
     /// [`encapsulate_batch`](Self::encapsulate_batch) across the current rayon pool. Each thread
@@ -19,25 +19,6 @@ impl PublicKey<'_> {
     ) -> Result<Vec<(Vec<u8>, SharedSecret)>, Error> {
         check_count(count)?;
         in_shares(count, |share| self.encapsulate_batch(share.len()))
-    }
-
-    /// [`encapsulate_batch_with`](Self::encapsulate_batch_with) across the current rayon pool, with
-    /// the same results. To keep the generator's order the calling thread does all the sampling
-    /// first, so this gains less from threads than `par_encapsulate_batch`.
-    pub fn par_encapsulate_batch_with(
-        &self,
-        count: usize,
-        random: &mut (impl Random + ?Sized),
-    ) -> Result<Vec<(Vec<u8>, SharedSecret)>, Error> {
-        check_count(count)?;
-        let draws = accepted_draws(self.kem, count, random)?;
-        in_shares(count, |share| {
-            let mut draws = draws[share].iter();
-            self.encapsulate_batch_with(draws.len(), &mut |request: &mut [u8]| {
-                request.copy_from_slice(draws.next().ok_or(Failure::new())?.as_bytes());
-                Ok(())
-            })
-        })
     }
 }
 
@@ -78,28 +59,4 @@ fn in_shares<T: Send>(
         items.extend(result?);
     }
     Ok(items)
-}
-
-/// The random bytes that `count` encapsulations in a row would accept.
-///
-/// Each sampling attempt is one request, and the number of attempts varies, so only sampling tells
-/// where one encapsulation's bytes end. Its last request is the one that it accepted.
-fn accepted_draws(
-    kem: Kem,
-    count: usize,
-    random: &mut (impl Random + ?Sized),
-) -> Result<Vec<SecretBytes>, Error> {
-    let mut workspace = workspace(kem, Operation::Encapsulate);
-    let mut draws = Vec::with_capacity(count);
-    for _ in 0..count {
-        let mut last = None;
-        let mut record = |request: &mut [u8]| {
-            random.fill(request)?;
-            last = Some(SecretBytes::copy_of(request));
-            Ok(())
-        };
-        Encapsulation::start(kem, &mut record, &mut workspace)?;
-        draws.extend(last);
-    }
-    Ok(draws)
 }

@@ -87,7 +87,7 @@ impl<'a> PublicKey<'a> {
     /// generator.
     #[cfg(feature = "getrandom")]
     pub fn encapsulate(&self) -> Result<(Vec<u8>, SharedSecret), Error> {
-        self.encapsulate_with(&mut crate::SystemRandom)
+        self.encapsulate_with(&mut crate::system::OneCallRandom::default())
     }
 
     /// Makes a ciphertext and the shared secret that it carries, with the caller's generator.

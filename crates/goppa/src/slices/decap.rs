@@ -3,7 +3,8 @@
 use core::fmt;
 
 use super::{bridge, check};
-use crate::{Error, Item, Kem, Operation, wipe::wipe};
+use crate::{Error, Item, Kem, Operation};
+use goppa_arch::wipe;
 
 /// Recovers the shared secret in `ciphertext`. A well-formed ciphertext that does not decode yields
 /// a pseudorandom secret, and nothing tells the two cases apart.
