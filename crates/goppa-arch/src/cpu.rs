@@ -1,5 +1,7 @@
 //! Choosing a back end at run time.
 
+#[cfg(neon)]
+use crate::backend::neon::{self, Neon};
 use crate::backend::word::Word;
 #[cfg(target_arch = "x86_64")]
 use crate::backend::x86::{Features, Ymm};
@@ -14,7 +16,7 @@ pub enum Backend {
     Avx2,
     /// x86-64 with AVX-512 F, VL and BW.
     Avx512,
-    /// AArch64.
+    /// AArch64, with PMULL and the SHA-3 extension where the CPU has them.
     Neon,
 }
 
@@ -30,6 +32,10 @@ enum Supported {
     Avx2,
     #[cfg(target_arch = "x86_64")]
     Avx512,
+    #[cfg(neon)]
+    Neon,
+    #[cfg(neon)]
+    NeonSha3,
 }
 
 /// Work that is generic over the vector type: a closure, if closures could be generic.
@@ -52,6 +58,10 @@ impl Cpu {
             Backend::Avx2 if Features::get().avx2() => Some(Self(Supported::Avx2)),
             #[cfg(target_arch = "x86_64")]
             Backend::Avx512 if Features::get().avx512() => Some(Self(Supported::Avx512)),
+            #[cfg(neon)]
+            Backend::Neon if neon::has_sha3() => Some(Self(Supported::NeonSha3)),
+            #[cfg(neon)]
+            Backend::Neon => Some(Self(Supported::Neon)),
             _ => None,
         }
     }
@@ -80,7 +90,35 @@ impl Cpu {
             Supported::Avx2 => Backend::Avx2,
             #[cfg(target_arch = "x86_64")]
             Supported::Avx512 => Backend::Avx512,
+            #[cfg(neon)]
+            Supported::Neon | Supported::NeonSha3 => Backend::Neon,
         }
+    }
+
+    /// The optional extensions that the back end uses on this CPU, with spaces between.
+    pub fn extensions(self) -> &'static str {
+        #[cfg(neon)]
+        if self.backend() == Backend::Neon {
+            let names = [
+                "",
+                "pmull",
+                "sha3",
+                "pmull sha3",
+                "dit",
+                "pmull dit",
+                "sha3 dit",
+                "pmull sha3 dit",
+            ];
+            let found = [
+                neon::has_dit(),
+                self.0 == Supported::NeonSha3,
+                neon::has_pmull(),
+            ];
+            return names[found
+                .iter()
+                .fold(0, |index, &has| 2 * index + usize::from(has))];
+        }
+        ""
     }
 
     /// Does `job` with this back end's vector type.
@@ -92,6 +130,10 @@ impl Cpu {
             Supported::Avx2 => job.with_shuffles::<Ymm<false>>(),
             #[cfg(target_arch = "x86_64")]
             Supported::Avx512 => job.with_shuffles::<Ymm<true>>(),
+            #[cfg(neon)]
+            Supported::Neon => job.with_shuffles::<Neon<false>>(),
+            #[cfg(neon)]
+            Supported::NeonSha3 => job.with_shuffles::<Neon<true>>(),
         }
     }
 }

@@ -19,5 +19,5 @@ mod wipe;
 
 pub use backend::word::Word;
 pub use cpu::{Backend, Cpu, Job};
-pub use vector::{Shuffle, Vector, reread};
+pub use vector::{CarrylessDotProduct, Shuffle, Vector, reread};
 pub use wipe::{guarded, wipe};

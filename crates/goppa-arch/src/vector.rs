@@ -3,6 +3,9 @@
 use bytemuck::Pod;
 use core::ops::{BitAnd, BitOr, BitXor, BitXorAssign, Not};
 
+/// See [`Vector::carryless_dot_product`].
+pub type CarrylessDotProduct = fn(&[u64], &[u64]) -> u128;
+
 /// A register of 32 to 256 bits, seen as single bits or as 32-bit lanes.
 ///
 /// Its bytes in memory are little-endian on every target: bit `i` is bit `i % 8` of byte `i / 8`.
@@ -24,6 +27,10 @@ pub trait Vector:
     const BITS: usize = 8 * Self::BYTES;
     /// Width in 32-bit lanes.
     const LANES: usize = Self::BYTES / 4;
+    /// Whether the CPU has 32 registers of this type rather than 16.
+    const MANY_REGISTERS: bool = false;
+    /// Whether `a ^ (b & !c)` is one instruction while `a ^ (b & c)` is two.
+    const FUSES_AND_NOT: bool = false;
 
     /// Calls `body(a, b, c)` in a function of its own, compiled with this vector's instructions.
     /// Use it through [`kernel!`](crate::kernel).
@@ -77,6 +84,35 @@ pub trait Vector:
         const { assert!(size_of::<Self::Unaligned>() == size_of::<Self>()) };
         // SAFETY: the sizes are equal and every bit pattern is a valid `Pod`.
         unsafe { core::ptr::from_ref(bytes).cast::<Self>().read_unaligned() }
+    }
+
+    /// Reads four vectors, with one instruction where the CPU has such.
+    #[inline(always)]
+    fn read_four([a, b, c, d]: &[Self::Unaligned; 4]) -> [Self; 4] {
+        [Self::read(a), Self::read(b), Self::read(c), Self::read(d)]
+    }
+
+    /// A mask for many calls of [`Self::add_masked`], in the form that is cheapest there.
+    #[inline(always)]
+    fn as_mask(self) -> Self {
+        if Self::FUSES_AND_NOT {
+            (!self).settle()
+        } else {
+            self
+        }
+    }
+
+    /// `self ^ (bits & mask)`, for a `mask` from [`Self::as_mask`].
+    #[inline(always)]
+    fn add_masked(self, bits: Self, mask: Self) -> Self {
+        (self ^ (bits & if Self::FUSES_AND_NOT { !mask } else { mask })).settle()
+    }
+
+    /// Where the CPU multiplies 64-bit polynomials over GF(2), and that beats table look-ups: a
+    /// function that sums such products over two slices, of which the second may be longer.
+    #[inline(always)]
+    fn carryless_dot_product() -> Option<CarrylessDotProduct> {
+        None
     }
 
     /// Reads the first `BYTES` of `bytes`.

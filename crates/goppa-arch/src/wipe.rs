@@ -10,7 +10,8 @@ pub fn wipe(bytes: &mut [u8]) {
 }
 
 /// Runs `work`, then zeroes the `STACK` bytes of stack below the caller and the scratch registers,
-/// even if `work` panics. `STACK` must cover all that `work` uses.
+/// even if `work` panics. `STACK` must cover all that `work` uses. On AArch64, `work` also runs
+/// in the data-independent timing mode.
 #[inline(always)]
 pub fn guarded<const STACK: usize, R>(work: impl FnOnce() -> R) -> R {
     struct Guard<const STACK: usize>;
@@ -21,10 +22,14 @@ pub fn guarded<const STACK: usize, R>(work: impl FnOnce() -> R) -> R {
             // Registers first: a signal or a lazily bound symbol would save them on the stack.
             #[cfg(target_arch = "x86_64")]
             crate::backend::x86::wipe_registers();
+            #[cfg(neon)]
+            crate::backend::neon::wipe_registers();
             wipe_stack::<STACK>();
         }
     }
 
+    #[cfg(neon)]
+    let _timing = crate::backend::neon::SteadyTiming::begin();
     let _guard = Guard::<STACK>;
     below_caller(work)
 }

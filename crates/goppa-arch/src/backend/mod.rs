@@ -1,5 +1,7 @@
 //! One vector type for each family of CPUs.
 
+#[cfg(neon)]
+pub(crate) mod neon;
 pub(crate) mod word;
 #[cfg(target_arch = "x86_64")]
 pub(crate) mod x86;

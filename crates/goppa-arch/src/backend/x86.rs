@@ -41,6 +41,7 @@ bitwise_operators!(
 
 impl<const AVX512: bool> Vector for Ymm<AVX512> {
     type Unaligned = [u8; 32];
+    const MANY_REGISTERS: bool = AVX512;
 
     #[inline(always)]
     fn outline<A, B, C, R>(a: A, b: B, c: C, body: impl FnOnce(A, B, C) -> R) -> R {

@@ -84,7 +84,16 @@ fn parities<V: Vector, const N: usize>(rows: &[u8], tail: &[u8]) -> u32 {
         let mut row_vectors = [tail_vectors; N];
         unroll!(N, |i| row_vectors[i] =
             vectors::<V>(&rows[i * len..], whole));
-        for k in 0..whole {
+        let fours = if V::MANY_REGISTERS { whole / 4 } else { 0 };
+        for k in 0..fours {
+            let mut masks = V::read_four(&tail_vectors.as_chunks().0[..fours][k]);
+            unroll!(4, |j| masks[j] = masks[j].as_mask());
+            unroll!(N, |i| {
+                let bits = V::read_four(&row_vectors[i].as_chunks().0[..fours][k]);
+                unroll!(4, |j| sums[i] = sums[i].add_masked(bits[j], masks[j]));
+            });
+        }
+        for k in 4 * fours..whole {
             let bits = V::read(&tail_vectors[k]);
             unroll!(N, |i| sums[i] ^= V::read(&row_vectors[i][k]) & bits);
         }

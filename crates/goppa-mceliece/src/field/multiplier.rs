@@ -90,10 +90,14 @@ fn add_block_product<V: Vector>(
     operand: &[V; SIDE],
     side: usize,
 ) {
+    let mut masks = *operand;
+    unroll!(SIDE, |j| if j < side {
+        masks[j] = operand[j].as_mask();
+    });
     unroll!(DIAGONALS, |k| unroll!(
         SIDE,
         |i| if i < side && i <= k && k - i < side {
-            sums[i] = (sums[i] ^ (diagonals[k] & operand[k - i])).settle();
+            sums[i] = sums[i].add_masked(diagonals[k], masks[k - i]);
         }
     ));
 }

@@ -132,6 +132,10 @@ impl<V: Shuffle> Product<V> for ByLookUps {
             }
             let tables = &tables[..picked.len()];
             let mut k = 0;
+            while V::MANY_REGISTERS && k + 4 <= height {
+                add_look_ups::<V, 4>(strips, panel, tables, k);
+                k += 4;
+            }
             while k + 2 <= height {
                 add_look_ups::<V, 2>(strips, panel, tables, k);
                 k += 2;

@@ -1,0 +1,342 @@
+//! The NEON back end for AArch64, with and without the SHA-3 extension.
+
+use super::bitwise_operators;
+use crate::vector::{CarrylessDotProduct, Shuffle, Vector};
+use core::arch::{aarch64::*, asm};
+
+cpufeatures::new!(pmull, "aes");
+cpufeatures::new!(sha3, "sha3");
+cpufeatures::new!(dit, "dit");
+
+pub(crate) use dit::get as has_dit;
+pub(crate) use pmull::get as has_pmull;
+pub(crate) use sha3::get as has_sha3;
+
+/// A 128-bit register. Only [`Cpu::run`](crate::Cpu::run) names `Neon<true>`, after detection.
+#[derive(Clone, Copy)]
+#[repr(transparent)]
+pub(crate) struct Neon<const SHA3: bool>(uint8x16_t);
+
+macro_rules! neon {
+    ($intrinsics:expr) => {
+        // SAFETY: this module is only compiled for targets that have NEON.
+        unsafe { $intrinsics }
+    };
+}
+
+#[inline(never)]
+fn with_neon<A, B, C, R>(a: A, b: B, c: C, body: impl FnOnce(A, B, C) -> R) -> R {
+    body(a, b, c)
+}
+
+/// Here the compiler joins pairs of operations into EOR3, BCAX and XAR by itself.
+#[inline(never)]
+#[target_feature(enable = "sha3")]
+fn with_sha3<A, B, C, R>(a: A, b: B, c: C, body: impl FnOnce(A, B, C) -> R) -> R {
+    body(a, b, c)
+}
+
+impl<const SHA3: bool> Neon<SHA3> {
+    #[inline(always)]
+    fn from_lanes(lanes: uint32x4_t) -> Self {
+        Self(neon!(vreinterpretq_u8_u32(lanes)))
+    }
+
+    #[inline(always)]
+    fn lanes(self) -> uint32x4_t {
+        neon!(vreinterpretq_u32_u8(self.0))
+    }
+}
+
+bitwise_operators!(
+    [const SHA3: bool] Neon<SHA3>,
+    |a, b| Self(neon!(vandq_u8(a, b))),
+    Self(neon!(vorrq_u8(a, b))),
+    Self(neon!(veorq_u8(a, b)))
+);
+
+impl<const SHA3: bool> Vector for Neon<SHA3> {
+    type Unaligned = [u8; 16];
+    const MANY_REGISTERS: bool = true;
+    const FUSES_AND_NOT: bool = SHA3;
+
+    #[inline(always)]
+    fn outline<A, B, C, R>(a: A, b: B, c: C, body: impl FnOnce(A, B, C) -> R) -> R {
+        if SHA3 {
+            // SAFETY: code is instantiated with `Neon<true>` only where `has_sha3` holds.
+            unsafe { with_sha3(a, b, c, body) }
+        } else {
+            with_neon(a, b, c, body)
+        }
+    }
+
+    #[inline(always)]
+    fn settle(mut self) -> Self {
+        // SAFETY: the template is a comment.
+        unsafe { asm!("/* {:v} */", inout(vreg) self.0, options(nomem, nostack, preserves_flags)) };
+        self
+    }
+
+    #[inline(always)]
+    fn splat(lane: u32) -> Self {
+        Self::from_lanes(neon!(vdupq_n_u32(lane)))
+    }
+
+    #[inline(always)]
+    fn shift_up(self, count: usize) -> Self {
+        Self::from_lanes(neon!(vshlq_u32(self.lanes(), vdupq_n_s32(count as i32))))
+    }
+
+    #[inline(always)]
+    fn shift_down(self, count: usize) -> Self {
+        Self::from_lanes(neon!(vshlq_u32(self.lanes(), vdupq_n_s32(-(count as i32)))))
+    }
+
+    #[inline(always)]
+    fn spread(self, bit: usize) -> Self {
+        Self::from_lanes(neon!(vtstq_u32(self.lanes(), vdupq_n_u32(1 << bit))))
+    }
+
+    #[inline(always)]
+    fn minus(self, other: Self) -> Self {
+        Self::from_lanes(neon!(vsubq_u32(self.lanes(), other.lanes())))
+    }
+
+    #[inline(always)]
+    fn equal(self, other: Self) -> Self {
+        Self::from_lanes(neon!(vceqq_u32(self.lanes(), other.lanes())))
+    }
+
+    #[inline(always)]
+    fn below(self, other: Self) -> Self {
+        Self::from_lanes(neon!(vcltq_u32(self.lanes(), other.lanes())))
+    }
+
+    #[inline(always)]
+    fn min_max(self, other: Self) -> (Self, Self) {
+        let (a, b) = (self.lanes(), other.lanes());
+        (
+            Self::from_lanes(neon!(vminq_u32(a, b))),
+            Self::from_lanes(neon!(vmaxq_u32(a, b))),
+        )
+    }
+
+    #[inline(always)]
+    fn top_bits(self) -> u32 {
+        let weights: Self = bytemuck::cast([1_u32, 2, 4, 8]);
+        neon!(vaddvq_u32((self.spread(31) & weights).lanes()))
+    }
+
+    #[inline(always)]
+    fn exchange(self, other: Self, stride: usize) -> (Self, Self) {
+        macro_rules! transposed {
+            ($view:ident, $first:ident, $second:ident, $back:ident) => {{
+                let (a, b) = neon!(($view(self.0), $view(other.0)));
+                (
+                    Self(neon!($back($first(a, b)))),
+                    Self(neon!($back($second(a, b)))),
+                )
+            }};
+        }
+        match stride {
+            8 => neon!((
+                Self(vtrn1q_u8(self.0, other.0)),
+                Self(vtrn2q_u8(self.0, other.0))
+            )),
+            16 => transposed!(
+                vreinterpretq_u16_u8,
+                vtrn1q_u16,
+                vtrn2q_u16,
+                vreinterpretq_u8_u16
+            ),
+            32 => transposed!(
+                vreinterpretq_u32_u8,
+                vtrn1q_u32,
+                vtrn2q_u32,
+                vreinterpretq_u8_u32
+            ),
+            64 => transposed!(
+                vreinterpretq_u64_u8,
+                vtrn1q_u64,
+                vtrn2q_u64,
+                vreinterpretq_u8_u64
+            ),
+            _ => {
+                let even = Self::splat(u32::MAX / ((1 << stride) + 1));
+                (
+                    even.select(self, other.shift_up(stride)),
+                    even.select(self.shift_down(stride), other),
+                )
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn select(self, ones: Self, zeros: Self) -> Self {
+        Self(neon!(vbslq_u8(self.0, ones.0, zeros.0)))
+    }
+
+    #[inline(always)]
+    fn read_four(bytes: &[Self::Unaligned; 4]) -> [Self; 4] {
+        // SAFETY: the load reads exactly the array.
+        let uint8x16x4_t(a, b, c, d) = unsafe { vld1q_u8_x4(bytes.as_ptr().cast()) };
+        [Self(a), Self(b), Self(c), Self(d)]
+    }
+
+    #[inline]
+    fn carryless_dot_product() -> Option<CarrylessDotProduct> {
+        // SAFETY: the function is handed out only where the CPU has PMULL.
+        has_pmull().then_some(|a, b| unsafe { pmull_dot_product(a, b) })
+    }
+}
+
+#[target_feature(enable = "aes")]
+fn pmull_dot_product(a: &[u64], b: &[u64]) -> u128 {
+    let ((a_runs, a_rest), (b_runs, b_rest)) = (a.as_chunks::<8>(), b[..a.len()].as_chunks::<8>());
+    let mut sums = [vdupq_n_u8(0); 2];
+    for (a, b) in a_runs.iter().zip(b_runs) {
+        // SAFETY: each load reads exactly its array.
+        let (a, b) = unsafe { (vld1q_p64_x4(a.as_ptr()), vld1q_p64_x4(b.as_ptr())) };
+        for (a, b) in [(a.0, b.0), (a.1, b.1), (a.2, b.2), (a.3, b.3)] {
+            let low = vmull_p64(vgetq_lane_p64::<0>(a), vgetq_lane_p64::<0>(b));
+            sums[0] = veorq_u8(sums[0], vreinterpretq_u8_p128(low));
+            sums[1] = veorq_u8(sums[1], vreinterpretq_u8_p128(vmull_high_p64(a, b)));
+        }
+    }
+    for (&a, &b) in a_rest.iter().zip(b_rest) {
+        sums[0] = veorq_u8(sums[0], vreinterpretq_u8_p128(vmull_p64(a, b)));
+    }
+    vreinterpretq_p128_u8(veorq_u8(sums[0], sums[1]))
+}
+
+impl<const SHA3: bool> Shuffle for Neon<SHA3> {
+    #[inline(always)]
+    fn repeat(bytes: &[u8; 16]) -> Self {
+        Self::read(bytes)
+    }
+
+    #[inline(always)]
+    fn splat_u64(word: u64) -> Self {
+        Self(neon!(vreinterpretq_u8_u64(vdupq_n_u64(word))))
+    }
+
+    #[inline(always)]
+    fn rotate_u64(self, count: u32) -> Self {
+        let words = neon!(vreinterpretq_u64_u8(self.0));
+        let shifted = |by: i64| {
+            Self(neon!(vreinterpretq_u8_u64(vshlq_u64(
+                words,
+                vdupq_n_s64(by)
+            ))))
+        };
+        shifted(count.into()) | shifted(i64::from(count) - 64)
+    }
+
+    #[inline(always)]
+    fn look_up(self, index: Self) -> Self {
+        Self(neon!(vqtbl1q_u8(self.0, index.0)))
+    }
+
+    #[inline(always)]
+    fn nibbles(self) -> [Self; 2] {
+        [
+            self & Self::splat(0x0f0f_0f0f),
+            Self(neon!(vshrq_n_u8::<4>(self.0))),
+        ]
+    }
+
+    #[inline(always)]
+    fn equal_bytes(self, other: Self) -> Self {
+        Self(neon!(vceqq_u8(self.0, other.0)))
+    }
+
+    #[inline(always)]
+    fn fold_halves(self) -> Self {
+        self
+    }
+
+    #[inline(always)]
+    fn slide(self, next: Self) -> Self {
+        Self(neon!(vextq_u8::<1>(self.0, next.0)))
+    }
+
+    #[inline(always)]
+    fn first_byte(self) -> u8 {
+        neon!(vgetq_lane_u8::<0>(self.0))
+    }
+}
+
+/// While this lives the CPU promises data-independent timing, if it knows how (FEAT_DIT).
+pub(crate) struct SteadyTiming {
+    before: Option<u64>,
+}
+
+impl SteadyTiming {
+    #[inline]
+    pub(crate) fn begin() -> Self {
+        const DIT: u64 = 1 << 24;
+        let before = has_dit().then(|| {
+            let before;
+            // SAFETY: the CPU has the DIT register, named here by its encoding. It changes only
+            // timing. Without `nomem`, no load of a secret can move above it.
+            unsafe {
+                asm!(
+                    "mrs {before}, s3_3_c4_c2_5",
+                    "msr s3_3_c4_c2_5, {set}",
+                    before = out(reg) before,
+                    set = in(reg) DIT,
+                    options(nostack, preserves_flags),
+                );
+            }
+            before
+        });
+        Self { before }
+    }
+}
+
+impl Drop for SteadyTiming {
+    #[inline]
+    fn drop(&mut self) {
+        if let Some(before) = self.before {
+            // SAFETY: as in `begin`, whose reading this puts back.
+            unsafe {
+                asm!("msr s3_3_c4_c2_5, {}", in(reg) before, options(nostack, preserves_flags))
+            };
+        }
+    }
+}
+
+/// Zeroes the vector and scratch registers. The low halves of v8 to v15 get the caller's values back.
+#[inline(never)]
+pub(crate) fn wipe_registers() {
+    // SAFETY: `clobber_abi` declares all of these registers as changed.
+    unsafe {
+        asm!(
+            ".irp i,0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17,18,19,20,21,22,23,24,25,26,27,28,29,30,31",
+            "movi v\\i\\().16b, #0",
+            ".endr",
+            ".irp i,0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17",
+            "mov x\\i, #0",
+            ".endr",
+            clobber_abi("C"),
+            options(nomem, nostack, preserves_flags),
+        );
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn guarded_work_has_steady_timing_where_the_cpu_offers_it() {
+        let is_set = || {
+            SteadyTiming::begin()
+                .before
+                .is_some_and(|before| before != 0)
+        };
+        assert!(!is_set());
+        assert_eq!(crate::guarded::<64, _>(is_set), has_dit());
+        assert!(!is_set());
+    }
+}
