@@ -1,8 +1,11 @@
 //! `cargo xtask`: every check and measurement beyond `cargo test`. See `docs/checks.md`.
 
+mod aarch64;
 mod bochs;
 mod check;
+mod cross;
 mod measure;
+mod qemu;
 mod shell;
 
 use std::{path::PathBuf, process::ExitCode};
@@ -45,12 +48,16 @@ enum Check {
     Avx512,
     /// Every call fits a 128 KiB thread and leaves no secret behind, as other crates build it
     Stack,
+    /// The NEON back end passes the tests and has the same traces for all secrets, under QEMU
+    Aarch64,
 }
 
 #[derive(Subcommand)]
 enum Measure {
     /// Race against pqcrypto-classicmceliece and pq-mceliece
     X86(measure::x86::Options),
+    /// Count instructions under QEMU beside the peers', and model the kernels' cycles
+    Aarch64(measure::aarch64::Options),
 }
 
 fn run(task: Task) -> Result<()> {
@@ -59,9 +66,11 @@ fn run(task: Task) -> Result<()> {
             Check::ConstantTime => check::constant_time::check(full),
             Check::Avx512 => check::avx512::check(full),
             Check::Stack => check::stack::check(full),
+            Check::Aarch64 => check::aarch64::check(full),
         },
         Task::Measure { area, json } => match area {
             Measure::X86(options) => measure::x86::measure(&options, json),
+            Measure::Aarch64(options) => measure::aarch64::measure(&options, json),
         },
         Task::Emulate { program, arguments } => bochs::run(&program, &arguments),
     }

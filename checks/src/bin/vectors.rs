@@ -14,6 +14,13 @@ use sha2::{Digest, Sha256};
 const RECORDS: &str = include_str!("../../../crates/goppa/tests/vectors/record0.json");
 const EDGES: &str = include_str!("../../../crates/goppa/tests/vectors/edges.json");
 
+/// The quickest back end to compare with.
+const PEER: Backend = if cfg!(target_arch = "x86_64") {
+    Backend::Avx2
+} else {
+    Backend::Portable
+};
+
 fn main() {
     let records: Value = serde_json::from_str(RECORDS).unwrap();
     let edges: Vec<Value> = serde_json::from_str(EDGES).unwrap();
@@ -38,9 +45,9 @@ fn main() {
                 .map(|key| edge_cases(kem, key))
                 .sum();
             assert!(cases > 0, "no edge vectors for {size}");
-            same_calls_as_avx2(kem);
+            same_calls_as(PEER, kem);
             println!(
-                "{name} on {}: {cases} edge cases, and every call as on AVX2",
+                "{name} on {}: {cases} edge cases, and every call as on {PEER}",
                 kem.backend()
             );
         }
@@ -98,8 +105,8 @@ fn edge_cases(kem: Kem, key: &Value) -> usize {
     cases.len()
 }
 
-fn same_calls_as_avx2(kem: Kem) {
-    let expected = Scene::new(kem.set().with_backend(Backend::Avx2).unwrap(), 0, BATCH);
+fn same_calls_as(peer: Backend, kem: Kem) {
+    let expected = Scene::new(kem.set().with_backend(peer).unwrap(), 0, BATCH);
     let (mut scene, mut workspace) = (expected.clone(), expected.workspace());
     // The vectors have tried key generation.
     for call in Call::ALL.into_iter().filter(|&call| call != Call::Generate) {

@@ -6,7 +6,8 @@ use crate::encap::{sample, syndrome};
 use crate::field::sliced::{self, Sliced};
 use crate::field::{Gf, extension};
 use crate::matrix::eliminate::Elimination;
-use crate::matrix::{parity_check, pivots};
+use crate::matrix::product::{MAX_STRIPS, Product};
+use crate::matrix::{PANEL, parity_check, pivots};
 use crate::params::{MAX_T, Params, Size};
 use crate::permutation::{benes, control_bits, ordering};
 use crate::shake::{Shake256, hash_each};
@@ -31,9 +32,11 @@ pub const KERNELS: &[&str] = &[
     "control-bits",
     "parity-check",
     "eliminate",
+    "matrix-product",
     "move-pivots",
     "sample",
     "syndrome",
+    "syndrome-rows",
     "hash-each",
 ];
 
@@ -184,6 +187,11 @@ fn run_with<K: Machine, const M: usize>(
                 .squeeze(bytemuck::cast_slice_mut(square.strips));
             marked!(square.factor(0..square.panels()));
         }
+        "matrix-product" => {
+            let (strips, panel) = (input.bytes(MAX_STRIPS * 768), input.bytes(2 * 768));
+            let picked = input.bytes(MAX_STRIPS * PANEL);
+            marked!(K::Product::add_product(strips, panel, picked));
+        }
         "move-pivots" => {
             let (rows, window) = (input.bytes(256)[0], &mut input.bytes(128)[0]);
             marked!(pivots::move_pivots(rows, window));
@@ -207,12 +215,17 @@ fn run_with<K: Machine, const M: usize>(
                 input.workspace
             ));
         }
-        "syndrome" => {
+        "syndrome" | "syndrome-rows" => {
             let (tail, sum) = (
                 input.bytes(params.row_len()),
                 input.bytes(params.syndrome_len()),
             );
-            let rows: &mut [u8] = input.workspace.take(9 * params.row_len() + 5);
+            // Ragged, or whole groups of rows as in most of a key.
+            let len = match kernel {
+                "syndrome" => 9 * params.row_len() + 5,
+                _ => 32 * params.row_len(),
+            };
+            let rows: &mut [u8] = input.workspace.take(len);
             rows.fill(0x15);
             marked!(syndrome::add_piece::<K::V>(params, tail, 0, rows, sum));
         }

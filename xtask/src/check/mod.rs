@@ -1,5 +1,6 @@
 //! `cargo xtask check`: one module an area. The programs that they run are in `checks/`.
 
+pub mod aarch64;
 pub mod avx512;
 pub mod constant_time;
 pub mod stack;

@@ -1,5 +1,6 @@
 //! `cargo xtask measure`: one module an area, each producing `Figures` and the tables that the docs hold.
 
+pub mod aarch64;
 mod chart;
 pub mod x86;
 
@@ -40,4 +41,13 @@ fn duration(microseconds: f64) -> String {
     };
     let decimals = usize::from(value < 100.0) + usize::from(value < 10.0);
     format!("{value:.decimals$} {unit}")
+}
+
+/// A ratio, marked if it is below its target.
+fn against(speedup: f64, target: f64) -> String {
+    if speedup < target {
+        format!("**{speedup:.2}× (misses {target}×)**")
+    } else {
+        format!("{speedup:.2}×")
+    }
 }

@@ -4,7 +4,7 @@ use std::{fs, path::PathBuf};
 
 use anyhow::{Context, Result};
 
-use super::{Figures, chart, duration, table};
+use super::{Figures, against, chart, duration, table};
 use crate::shell::{self, Run};
 
 pub const SIZES: [&str; 5] = ["348864", "460896", "6688128", "6960119", "8192128"];
@@ -182,14 +182,6 @@ fn tables(figures: &Figures) -> String {
         (title.to_owned(), [&times[..], &[speedup]].concat())
     });
     text + &table("SHAKE256:", &["Goppa", "RustCrypto", "speed"], &rows)
-}
-
-fn against(speedup: f64, target: f64) -> String {
-    if speedup < target {
-        format!("**{speedup:.2}× (misses {target}×)**")
-    } else {
-        format!("{speedup:.2}×")
-    }
 }
 
 #[cfg(test)]

@@ -8,10 +8,10 @@ mod tracer;
 
 use std::hint::black_box;
 
-use goppa::{Backend, Failure, Kem, slices::Encapsulation};
-use goppa_arch::Cpu;
+use goppa::{Backend, Kem};
 use goppa_checks::{
-    has_flag, kems, plant,
+    cpu, has_flag, kems, plant,
+    retries::one_sampling_retry,
     scene::{Call, Scene, noise},
 };
 use goppa_mceliece::{Size, probe};
@@ -78,9 +78,7 @@ fn planted_leaks(tracer: &mut Tracer, backend: Backend) {
 }
 
 fn kernels(tracer: &mut Tracer, backend: Backend, secrets: usize) {
-    let cpu = Cpu::all()
-        .find(|cpu| format!("{:?}", cpu.backend()) == format!("{backend:?}"))
-        .unwrap();
+    let cpu = cpu(backend);
     let (mut secret, mut workspace) = ([0; 32], vec![0; 1 << 20]);
     assert!(!probe::KERNELS.is_empty());
     // One size for each field.
@@ -99,7 +97,7 @@ fn kernels(tracer: &mut Tracer, backend: Backend, secrets: usize) {
 
 fn whole_calls(tracer: &mut Tracer, kem: Kem, calls: &[Call], secrets: usize) {
     let scenes: Vec<Scene> = (0..secrets)
-        .map(|number| scene_with_one_retry(kem, number as u64))
+        .map(|number| one_sampling_retry(kem, number as u64, BATCH))
         .collect();
     let (mut scene, mut workspace) = (scenes[0].clone(), scenes[0].workspace());
     for &call in calls {
@@ -122,28 +120,6 @@ fn whole_calls(tracer: &mut Tracer, kem: Kem, calls: &[Call], secrets: usize) {
             );
         }
     }
-}
-
-/// A scene in which sampling fails once and then succeeds for each item, since the verdicts are public.
-fn scene_with_one_retry(kem: Kem, number: u64) -> Scene {
-    let mut scene = Scene::new(kem, number, BATCH);
-    let mut workspace = scene.workspace();
-    let (mut rejected, mut accepted) = (Vec::new(), Vec::new());
-    let mut seeds = (number + 1) << 16..;
-    while rejected.is_empty() || accepted.len() < BATCH {
-        let mut draws = Vec::new();
-        let mut random = |request: &mut [u8]| -> Result<(), Failure> {
-            request.copy_from_slice(&noise(seeds.next().unwrap(), request.len()));
-            draws.push(request.to_vec());
-            Ok(())
-        };
-        Encapsulation::start(kem, &mut random, &mut workspace).unwrap();
-        accepted.extend(draws.pop());
-        rejected.extend(draws);
-    }
-    let draws = [&rejected[..1], &accepted[..BATCH]].concat().concat();
-    scene.randomness[..draws.len()].copy_from_slice(&draws);
-    scene
 }
 
 fn report(subject: &str, outcome: Result<Agreement, Leak>) -> Agreement {

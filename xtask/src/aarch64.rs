@@ -1,0 +1,104 @@
+//! Building for AArch64 Linux, and running the result under QEMU.
+
+use std::{path::PathBuf, process::Command};
+
+use anyhow::Result;
+
+use crate::cross::Toolchain;
+use crate::qemu::{self, Detail, Image, Region};
+use crate::shell::{self, Run};
+
+const TARGET: &str = "aarch64-unknown-linux-gnu";
+const LINKER: &str = "aarch64-linux-gnu-gcc";
+
+/// Static programs have fixed addresses, and the newer mangling says which kernel a function is.
+pub const RUSTFLAGS: &str = "-Ctarget-feature=+crt-static -Csymbol-mangling-version=v0";
+
+/// A CPU that QEMU emulates.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Cpu {
+    pub title: &'static str,
+    pub model: &'static str,
+    /// What the NEON back end must find on it.
+    pub extensions: &'static str,
+}
+
+pub const CORTEX_A53: Cpu = Cpu {
+    title: "a Cortex-A53",
+    model: "cortex-a53",
+    extensions: "pmull",
+};
+
+pub const EVERY_EXTENSION: Cpu = Cpu {
+    title: "a CPU with every extension",
+    // Longer vectors only slow the emulation of NEON.
+    model: "max,sve128=on",
+    extensions: "pmull sha3 dit",
+};
+
+/// Given SVE the C library copies with it, and QEMU hides those addresses from plugins.
+pub const ALL_BUT_SVE: Cpu = Cpu {
+    title: "a CPU with every extension but SVE",
+    model: "max,sve=off,sme=off",
+    ..EVERY_EXTENSION
+};
+
+pub struct Aarch64 {
+    pub toolchain: Toolchain,
+}
+
+impl Aarch64 {
+    pub fn new() -> Result<Self> {
+        shell::require("qemu-aarch64", &["qemu-user"])?;
+        shell::require(LINKER, &["gcc-aarch64-linux-gnu"])?;
+        shell::require(
+            "/usr/aarch64-linux-gnu/lib/libc.a",
+            &["libc6-dev-arm64-cross"],
+        )?;
+        let toolchain = Toolchain::for_target(TARGET)?;
+        Ok(Self { toolchain })
+    }
+
+    /// Cargo's `build`, `run` or `test` in `folder`, in release, running programs on `cpu`.
+    pub fn cargo(&self, folder: &str, subcommand: &str, cpu: Cpu) -> Result<Command> {
+        let mut cargo = self.toolchain.cargo(folder)?;
+        cargo
+            .args([subcommand, "--quiet", "--release", "--locked"])
+            .env("RUSTFLAGS", RUSTFLAGS)
+            .env("CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER", LINKER)
+            .env(
+                "CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER",
+                "qemu-aarch64",
+            )
+            .env("QEMU_CPU", cpu.model);
+        Ok(cargo)
+    }
+
+    /// Builds a program of `checks/`.
+    pub fn check_program(&self, name: &str) -> Result<Program> {
+        self.cargo("checks", "build", CORTEX_A53)?
+            .args(["--features=probe", "--bin", name])
+            .run()?;
+        Program::at(self.toolchain.program("checks", name))
+    }
+}
+
+pub struct Program {
+    pub path: PathBuf,
+    pub image: Image,
+}
+
+impl Program {
+    pub fn at(path: PathBuf) -> Result<Self> {
+        let image = Image::read(&path)?;
+        Ok(Self { path, image })
+    }
+
+    pub fn watch(&self, cpu: Cpu, arguments: &[String], detail: Detail) -> Result<Vec<Region>> {
+        let mut qemu = Command::new("qemu-aarch64");
+        // An empty environment keeps the stack's alignment, and so the counts, the same everywhere.
+        qemu.args(["-cpu", cpu.model, "-0", "guest"]).env_clear();
+        let guest = [&[self.path.display().to_string()], arguments].concat();
+        qemu::watch(qemu, &guest, &self.image, detail)
+    }
+}

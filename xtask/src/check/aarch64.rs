@@ -1,0 +1,114 @@
+//! The NEON back end gives the right bytes, with the same trace for every secret, under QEMU.
+
+use anyhow::{Context, Result, ensure};
+
+use super::QUICK_SETS;
+use crate::aarch64::{ALL_BUT_SVE, Aarch64, CORTEX_A53, Cpu, EVERY_EXTENSION, Program};
+use crate::qemu::{Detail, Region, compare::same_traces};
+use crate::shell::Run;
+
+const LIBRARIES: [&str; 3] = [
+    "--package=goppa-arch",
+    "--package=goppa-mceliece",
+    "--package=goppa",
+];
+
+/// For each extension, a mask and a value that match only its instructions: the 64-bit PMULL and
+/// PMULL2, the group that holds EOR3 and BCAX, and a write to DIT of 1 or of a register.
+const ENCODINGS: [(&str, &[(u32, u32)]); 3] = [
+    ("pmull", &[(0xbfe0_fc00, 0x0ee0_e000)]),
+    ("sha3", &[(0xff00_0000, 0xce00_0000)]),
+    ("dit", &[(!0, 0xd503_415f), (!0x1f, 0xd51b_42a0)]),
+];
+
+pub fn check(full: bool) -> Result<()> {
+    let aarch64 = Aarch64::new()?;
+    lint(&aarch64)?;
+
+    let secrets = aarch64.check_program("secrets")?;
+    let sets: &[&str] = if full { &["all"] } else { &QUICK_SETS };
+    traces(&secrets, CORTEX_A53, "neon", sets, full)?;
+    traces(&secrets, ALL_BUT_SVE, "neon", sets, full)?;
+    let portable_sets: &[&str] = if full {
+        &QUICK_SETS
+    } else {
+        &["mceliece348864f"]
+    };
+    traces(&secrets, CORTEX_A53, "portable", portable_sets, full)?;
+
+    for cpu in [CORTEX_A53, EVERY_EXTENSION] {
+        println!("Vectors and tests on {}:", cpu.title);
+        aarch64
+            .cargo("checks", "run", cpu)?
+            .args(["--features=probe", "--bin=vectors", "--", "neon"])
+            .arg(format!("--extensions={}", cpu.extensions))
+            .args(sets)
+            .args((!full).then_some("mceliece348864pcf"))
+            .run()?;
+        // The unit tests hold each kernel to its plain twin, on every back end that they find.
+        let targets = if full { "--tests" } else { "--lib" };
+        aarch64
+            .cargo(".", "test", cpu)?
+            .args(LIBRARIES)
+            .arg(targets)
+            .run()?;
+    }
+    Ok(())
+}
+
+/// Clippy on the host sees none of the code for AArch64.
+fn lint(aarch64: &Aarch64) -> Result<()> {
+    println!("Clippy for AArch64:");
+    aarch64
+        .cargo(".", "clippy", CORTEX_A53)?
+        .args(&LIBRARIES[..2])
+        .args(["--all-targets", "--features=goppa-mceliece/probe"])
+        .args(["--", "--deny=warnings"])
+        .run()
+}
+
+fn traces(secrets: &Program, cpu: Cpu, backend: &str, sets: &[&str], full: bool) -> Result<()> {
+    println!("Traces of {backend} on {}:", cpu.title);
+    let extensions = if backend == "neon" {
+        cpu.extensions
+    } else {
+        ""
+    };
+    let mut arguments = vec![backend.to_owned(), format!("--extensions={extensions}")];
+    arguments.extend(sets.iter().map(|&set| set.to_owned()));
+    arguments.extend(full.then(|| "--full".to_owned()));
+    let regions = secrets.watch(cpu, &arguments, Detail::Accesses)?;
+
+    let (same, caught) = same_traces(&regions, &secrets.image)
+        .with_context(|| format!("in {}", secrets.path.display()))?;
+    let total: u64 = regions.iter().map(|region| region.instructions).sum();
+    println!("{same} calls and kernels had one trace for all secrets, of {total} instructions");
+    println!("caught {caught} planted leaks");
+
+    let executed = executed_extensions(&regions, secrets);
+    ensure!(
+        executed == extensions,
+        "the instructions of {executed:?} ran, not those of {extensions:?}"
+    );
+    println!("extensions whose instructions ran: {executed:?}");
+    Ok(())
+}
+
+fn executed_extensions(regions: &[Region], program: &Program) -> String {
+    let words = regions
+        .iter()
+        .flat_map(|region| &region.blocks)
+        .filter_map(|block| {
+            program
+                .image
+                .code(block.address, 4 * block.instructions as usize)
+        })
+        .flat_map(|code| code.as_chunks().0)
+        .map(|&bytes| u32::from_le_bytes(bytes));
+    let ran = |patterns: &[(u32, u32)]| {
+        let matches = |word: u32| patterns.iter().any(|(mask, value)| word & mask == *value);
+        words.clone().any(matches)
+    };
+    let names = ENCODINGS.map(|(name, patterns)| ran(patterns).then_some(name));
+    names.into_iter().flatten().collect::<Vec<_>>().join(" ")
+}

@@ -1,0 +1,137 @@
+//! A Rust toolchain for another target: the host's if it has the target, and else conda-forge's.
+
+use std::{
+    env,
+    fs::{self, File},
+    path::{Path, PathBuf},
+    process::{Command, Stdio},
+};
+
+use anyhow::{Context, Result, ensure};
+
+use crate::shell::{self, Run};
+
+const VERSION: &str = "1.94.0";
+
+/// The targets whose standard library conda-forge has. For others Cargo builds it from source.
+const PACKAGED: [&str; 2] = ["aarch64-unknown-linux-gnu", "wasm32-unknown-unknown"];
+
+pub struct Toolchain {
+    target: &'static str,
+    /// Where conda-forge's toolchain is, if the host's lacks the target.
+    prefix: Option<PathBuf>,
+}
+
+impl Toolchain {
+    pub fn for_target(target: &'static str) -> Result<Self> {
+        let libraries = Command::new("rustc")
+            .args(["--print=target-libdir", "--target", target])
+            .read()?;
+        let prefix = if Path::new(libraries.trim()).exists() {
+            None
+        } else {
+            Some(conda_prefix(target)?)
+        };
+        Ok(Self { target, prefix })
+    }
+
+    /// Cargo, building the workspace at `folder` for the target, into `target/TARGET` there.
+    pub fn cargo(&self, folder: &str) -> Result<Command> {
+        let mut cargo = match &self.prefix {
+            None => shell::cargo(folder),
+            Some(prefix) => {
+                let bin = prefix.join("bin");
+                let path = env::var_os("PATH").unwrap_or_default();
+                let path = [bin.clone()].into_iter().chain(env::split_paths(&path));
+                let mut cargo = Command::new(bin.join("cargo"));
+                cargo
+                    .current_dir(shell::root().join(folder))
+                    .env("PATH", env::join_paths(path)?)
+                    .env("RUSTC", bin.join("rustc"))
+                    .env_remove("CARGO")
+                    // Cargo would otherwise look for `cargo clippy` among rustup's first.
+                    .env_remove("RUSTUP_TOOLCHAIN");
+                if !PACKAGED.contains(&self.target) {
+                    let bare = self.target.contains("-none");
+                    let crates = if bare { "core" } else { "std" };
+                    cargo
+                        .env("RUSTC_BOOTSTRAP", "1")
+                        .env("CARGO_UNSTABLE_BUILD_STD", crates);
+                }
+                cargo
+            }
+        };
+        cargo
+            .env("CARGO_BUILD_TARGET", self.target)
+            .env("CARGO_TARGET_DIR", shell::target(folder));
+        Ok(cargo)
+    }
+
+    /// Where a release build in `folder` leaves `program`.
+    pub fn program(&self, folder: &str, program: &str) -> PathBuf {
+        let build = shell::target(folder).join(self.target);
+        build.join("release").join(program)
+    }
+
+    /// Such as `rustc 1.94.0`.
+    pub fn version(&self) -> Result<String> {
+        let bin = self.prefix.as_ref().map(|prefix| prefix.join("bin"));
+        let rustc = bin.unwrap_or_default().join("rustc");
+        let line = Command::new(rustc).arg("--version").read()?;
+        Ok(line.split(" (").next().unwrap_or(&line).trim().to_owned())
+    }
+}
+
+/// A folder outside the checkout, so that clones share what is installed there.
+fn cache() -> Result<PathBuf> {
+    let base = env::var_os("XDG_CACHE_HOME").map(PathBuf::from);
+    let base = base.or_else(|| Some(env::home_dir()?.join(".cache")));
+    let cache = base.context("HOME is not set")?.join("goppa");
+    fs::create_dir_all(&cache).with_context(|| format!("cannot create {}", cache.display()))?;
+    Ok(cache)
+}
+
+fn conda_prefix(target: &str) -> Result<PathBuf> {
+    let cache = cache()?;
+    let prefix = cache.join(format!("rust-{VERSION}"));
+    // Another clone may be installing.
+    let lock = File::create(cache.join("install.lock"))?;
+    lock.lock()?;
+
+    let mut packages = vec!["rust".to_owned(), "rust-src".to_owned()];
+    if PACKAGED.contains(&target) {
+        packages.push(format!("rust-std-{target}"));
+    }
+    // micromamba writes a package's record once its files are in place.
+    let records: Vec<String> = fs::read_dir(prefix.join("conda-meta"))
+        .into_iter()
+        .flatten()
+        .filter_map(|entry| entry.ok()?.file_name().into_string().ok())
+        .collect();
+    packages.retain(|package| {
+        let start = format!("{package}-{VERSION}-");
+        !records.iter().any(|record| record.starts_with(&start))
+    });
+    if packages.is_empty() {
+        return Ok(prefix);
+    }
+
+    let advice = format!("Rust lacks a target: run `rustup target add {target}`");
+    let micromamba = || Command::new("micromamba");
+    let version = micromamba().arg("--version").stdout(Stdio::null()).status();
+    ensure!(version.is_ok(), advice);
+    eprintln!("installing Rust for {target} in {}", prefix.display());
+    micromamba()
+        .arg(if records.is_empty() {
+            "create"
+        } else {
+            "install"
+        })
+        .args(["--yes", "--quiet", "--override-channels"])
+        .args(["--channel=conda-forge", "--prefix"])
+        .arg(&prefix)
+        .args(packages.iter().map(|name| format!("{name}={VERSION}")))
+        .read()
+        .context(advice)?;
+    Ok(prefix)
+}

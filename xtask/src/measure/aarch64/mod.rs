@@ -1,0 +1,276 @@
+//! Instructions executed on AArch64 under QEMU, beside the peers', and the kernels' modelled cycles.
+
+mod model;
+mod tables;
+
+use std::collections::BTreeMap;
+
+use anyhow::{Context, Result, ensure};
+use clap::ValueEnum;
+
+use super::{Figures, x86::SIZES};
+use crate::aarch64::{ALL_BUT_SVE, Aarch64, CORTEX_A53, Cpu, Program, RUSTFLAGS};
+use crate::qemu::{self, Detail, Region};
+use crate::shell::Run;
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// Measure only this size (may be repeated). Kernels are modelled at the first
+    #[arg(long, value_parser = SIZES, default_values = SIZES)]
+    size: Vec<String>,
+    /// Measure only this (may be repeated)
+    #[arg(long)]
+    operation: Vec<Operation>,
+    /// Model this kernel of goppa-mceliece's probe, and nothing else (may be repeated)
+    #[arg(long, conflicts_with = "operation")]
+    kernel: Vec<String>,
+    /// Count only NEON on the Cortex-A53, and list its instructions by function
+    #[arg(long, conflicts_with_all = ["kernel", "json"])]
+    profile: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Operation {
+    Keygen,
+    Encap,
+    Decap,
+    /// Multiplication, inversion and extension-field multiplication
+    Field,
+    /// Modelled cycles
+    Kernels,
+}
+
+impl Operation {
+    /// The regions to count for it.
+    fn regions(self) -> &'static [&'static str] {
+        match self {
+            Self::Keygen => &["keygen"],
+            Self::Encap => &["encap"],
+            Self::Decap => &["decap"],
+            Self::Field => &["field-multiply", "field-invert", "extension-multiply"],
+            Self::Kernels => &[],
+        }
+    }
+}
+
+/// One way to run Goppa.
+#[derive(Clone, Copy)]
+struct Side {
+    /// What its units start with.
+    prefix: &'static str,
+    backend: &'static str,
+    cpu: Cpu,
+}
+
+#[rustfmt::skip]
+const SIDES: [Side; 3] = [
+    Side { prefix: "",          backend: "neon",     cpu: CORTEX_A53 },
+    Side { prefix: "portable_", backend: "portable", cpu: CORTEX_A53 },
+    Side { prefix: "sha3_",     backend: "neon",     cpu: ALL_BUT_SVE },
+];
+
+impl Side {
+    /// Runs `checks/src/bin/count.rs`.
+    fn watch(
+        self,
+        count: &Program,
+        size: &str,
+        names: &[&str],
+        detail: Detail,
+    ) -> Result<Vec<Region>> {
+        let mut arguments = vec![self.backend.to_owned(), format!("mceliece{size}f")];
+        if self.backend == "neon" {
+            arguments.push(format!("--extensions={}", self.cpu.extensions));
+        }
+        arguments.extend(names.iter().map(|name| format!("--operation={name}")));
+        count.watch(self.cpu, &arguments, detail)
+    }
+}
+
+/// A region as `name_counted` in `checks/src/marker.rs` names it.
+struct Counted<'a> {
+    operation: &'a str,
+    peer: Option<&'a str>,
+    items: f64,
+    output: &'a str,
+}
+
+impl<'a> Counted<'a> {
+    fn parse(region: &'a Region) -> Result<Self> {
+        let words: Vec<&str> = region.name.split(' ').collect();
+        let [name, items, output] = *words.as_array().context("a badly named region")?;
+        let mut parts = name.split('.');
+        Ok(Self {
+            operation: parts.next().unwrap_or(name),
+            peer: parts.next(),
+            items: items.parse()?,
+            output,
+        })
+    }
+}
+
+pub fn measure(options: &Options, json: bool) -> Result<()> {
+    let operations = match (&options.operation[..], &options.kernel[..]) {
+        ([], []) => Operation::value_variants(),
+        ([], _) => &[Operation::Kernels],
+        (chosen, _) => chosen,
+    };
+    let names: Vec<&str> = operations
+        .iter()
+        .flat_map(|each| each.regions())
+        .copied()
+        .collect();
+    ensure!(
+        !(options.profile && names.is_empty()),
+        "modelled kernels have no profile"
+    );
+    let aarch64 = Aarch64::new()?;
+    let count = aarch64.check_program("count")?;
+    if options.profile {
+        return options
+            .size
+            .iter()
+            .try_for_each(|size| profile(&count, size, &names));
+    }
+
+    let mut figures = Figures::new();
+    if !names.is_empty() {
+        let peers = build_peers(&aarch64)?;
+        for size in &options.size {
+            eprintln!("counting at {size}");
+            count_size(&count, &peers, size, &names, &mut figures)?;
+        }
+    }
+    let mut kernels: Vec<&str> = options.kernel.iter().map(String::as_str).collect();
+    if kernels.is_empty() && operations.contains(&Operation::Kernels) {
+        kernels.extend(model::HOT_KERNELS);
+    }
+    model::measure(&count, &options.size[0], &kernels, &mut figures)?;
+
+    if json {
+        println!("{}", serde_json::to_string_pretty(&figures)?);
+    } else {
+        println!(
+            "Counts under QEMU and models, not times. Built by {}.\n",
+            aarch64.toolchain.version()?
+        );
+        print!("{}", tables::counts(&figures));
+        print!("{}", tables::models(&figures, &options.size[0], &kernels));
+    }
+    Ok(())
+}
+
+fn build_peers(aarch64: &Aarch64) -> Result<Program> {
+    aarch64
+        .cargo("bench/aarch64", "build", CORTEX_A53)?
+        // Without this pq-mceliece leaves PMULL unused.
+        .env("RUSTFLAGS", format!("{RUSTFLAGS} -Ctarget-feature=+aes"))
+        .run()?;
+    Program::at(aarch64.toolchain.program("bench/aarch64", "peers"))
+}
+
+fn count_size(
+    count: &Program,
+    peers: &Program,
+    size: &str,
+    names: &[&str],
+    figures: &mut Figures,
+) -> Result<()> {
+    let arguments: Vec<String> = [size]
+        .iter()
+        .chain(names)
+        .map(|&word| word.to_owned())
+        .collect();
+    let mut runs = vec![("", peers.watch(CORTEX_A53, &arguments, Detail::Count)?)];
+    for side in SIDES {
+        runs.push((side.prefix, side.watch(count, size, names, Detail::Count)?));
+    }
+
+    let mut outputs = BTreeMap::new();
+    for (prefix, regions) in &runs {
+        for region in regions {
+            let Counted {
+                operation,
+                peer,
+                items,
+                output,
+            } = Counted::parse(region)?;
+            let prefix = peer.map_or(prefix.to_string(), |peer| format!("{peer}_"));
+            let key = format!("mceliece{size}f.{operation}.{prefix}instructions");
+            let expected = *outputs.entry(operation).or_insert(output);
+            ensure!(
+                output == expected,
+                "{key}: the libraries gave different bytes"
+            );
+            if names.contains(&operation) {
+                figures.insert(key, region.instructions as f64 / items);
+            }
+        }
+    }
+    for operation in names {
+        let key = |unit: &str| format!("mceliece{size}f.{operation}.{unit}");
+        let ours = *figures
+            .get(&key("instructions"))
+            .context("a region is missing")?;
+        for peer in ["pq_mceliece", "reference"] {
+            if let Some(&theirs) = figures.get(&key(&format!("{peer}_instructions"))) {
+                figures.insert(key(&format!("{peer}_ratio")), theirs / ours);
+            }
+        }
+    }
+    Ok(())
+}
+
+fn profile(count: &Program, size: &str, names: &[&str]) -> Result<()> {
+    for region in SIDES[0].watch(count, size, names, Detail::Blocks)? {
+        let Counted {
+            operation, items, ..
+        } = Counted::parse(&region)?;
+        if !names.contains(&operation) {
+            continue;
+        }
+        let total = region.instructions as f64;
+        println!(
+            "mceliece{size}f.{operation}: {:.0} instructions",
+            total / items
+        );
+        for (instructions, address, function) in qemu::profile(&region, &count.image) {
+            let (each, percent) = (
+                instructions as f64 / items,
+                100.0 * instructions as f64 / total,
+            );
+            if percent >= 0.2 {
+                println!(
+                    "{each:>12.0} {percent:>5.1}%  {address:#x}  {}",
+                    short(&function)
+                );
+            }
+        }
+    }
+    Ok(())
+}
+
+/// A kernel is a closure inside a wrapper's type arguments: keep the function that it is written in.
+fn short(function: &str) -> String {
+    let (mut depth, mut starts) = (0_usize, vec![0]);
+    for (index, character) in function.char_indices() {
+        match character {
+            '<' | '(' | '[' => {
+                depth += 1;
+                starts.push(index + 1);
+            }
+            '>' | ')' | ']' if !function[..index].ends_with('-') && depth > 0 => {
+                depth -= 1;
+                starts.pop();
+            }
+            ',' => starts[depth] = index + 2,
+            '{' if depth == 1 => return short(&function[starts[1]..index]) + "{closure}",
+            _ => {}
+        }
+    }
+    let name = function.replace("goppa_mceliece::", "");
+    match name.split_once("::<") {
+        Some((path, _)) => path.to_owned(),
+        None => name,
+    }
+}
