@@ -3,7 +3,9 @@
 use anyhow::{Context, Result, ensure};
 
 use super::QUICK_SETS;
-use crate::aarch64::{ALL_BUT_SVE, Aarch64, CORTEX_A53, Cpu, EVERY_EXTENSION, Program};
+use crate::aarch64::{
+    ALL_BUT_SVE, Aarch64, CORTEX_A53, Cpu, EVERY_EXTENSION, Program, WITHOUT_PMULL,
+};
 use crate::qemu::{Detail, Region, compare::same_traces};
 use crate::shell::Run;
 
@@ -29,12 +31,13 @@ pub fn check(full: bool) -> Result<()> {
     let sets: &[&str] = if full { &["all"] } else { &QUICK_SETS };
     traces(&secrets, CORTEX_A53, "neon", sets, full)?;
     traces(&secrets, ALL_BUT_SVE, "neon", sets, full)?;
-    let portable_sets: &[&str] = if full {
+    let few_sets: &[&str] = if full {
         &QUICK_SETS
     } else {
         &["mceliece348864f"]
     };
-    traces(&secrets, CORTEX_A53, "portable", portable_sets, full)?;
+    traces(&secrets, WITHOUT_PMULL, "neon", few_sets, full)?;
+    traces(&secrets, CORTEX_A53, "portable", few_sets, full)?;
 
     for cpu in [CORTEX_A53, EVERY_EXTENSION] {
         println!("Vectors and tests on {}:", cpu.title);

@@ -3,13 +3,13 @@
 use std::{fs, path::Path};
 
 use anyhow::{Context, Result, ensure};
-use object::{Object, ObjectKind, ObjectSection, ObjectSymbol, SymbolKind};
+use object::{Object, ObjectKind, ObjectSection, ObjectSymbol, SectionKind, SymbolKind};
 
 pub struct Image {
     /// Addresses and names, in order.
     functions: Vec<(u64, String)>,
-    text_address: u64,
-    text: Vec<u8>,
+    /// The address and the bytes of each section of code.
+    sections: Vec<(u64, Vec<u8>)>,
 }
 
 impl Image {
@@ -28,11 +28,14 @@ impl Image {
             .filter_map(|symbol| Some((symbol.address() & !1, symbol.name().ok()?.to_owned())))
             .collect();
         functions.sort();
-        let text = file.section_by_name(".text").context("no .text section")?;
+        let sections = file
+            .sections()
+            .filter(|section| section.kind() == SectionKind::Text)
+            .map(|section| Ok((section.address(), section.data()?.to_vec())))
+            .collect::<Result<_>>()?;
         Ok(Self {
             functions,
-            text_address: text.address(),
-            text: text.data()?.to_vec(),
+            sections,
         })
     }
 
@@ -52,9 +55,11 @@ impl Image {
         }
     }
 
-    /// The bytes at `address`, if they are in `.text`.
+    /// The bytes at `address`, if they are code.
     pub fn code(&self, address: u64, len: usize) -> Option<&[u8]> {
-        let offset = usize::try_from(address.checked_sub(self.text_address)?).ok()?;
-        self.text.get(offset..)?.get(..len)
+        self.sections.iter().find_map(|(start, bytes)| {
+            let offset = usize::try_from(address.checked_sub(*start)?).ok()?;
+            bytes.get(offset..)?.get(..len)
+        })
     }
 }

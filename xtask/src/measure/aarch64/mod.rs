@@ -9,7 +9,7 @@ use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 
 use super::{Figures, x86::SIZES};
-use crate::aarch64::{ALL_BUT_SVE, Aarch64, CORTEX_A53, Cpu, Program, RUSTFLAGS};
+use crate::aarch64::{ALL_BUT_SVE, Aarch64, CORTEX_A53, Cpu, Program};
 use crate::qemu::{self, Detail, Region};
 use crate::shell::Run;
 
@@ -161,10 +161,10 @@ pub fn measure(options: &Options, json: bool) -> Result<()> {
 }
 
 fn build_peers(aarch64: &Aarch64) -> Result<Program> {
+    // Without this pq-mceliece leaves PMULL unused.
+    let flags = ["-Ctarget-feature=+aes"];
     aarch64
-        .cargo("bench/aarch64", "build", CORTEX_A53)?
-        // Without this pq-mceliece leaves PMULL unused.
-        .env("RUSTFLAGS", format!("{RUSTFLAGS} -Ctarget-feature=+aes"))
+        .cargo_with("bench/aarch64", "build", &flags)?
         .run()?;
     Program::at(aarch64.toolchain.program("bench/aarch64", "peers"))
 }

@@ -72,7 +72,9 @@ pub fn cycles_unit(core: &str) -> String {
 fn listing(region: &Region, image: &Image, scratch: &Path) -> Result<String> {
     let mut words = Vec::new();
     for &(address, len) in &region.steps {
-        let code = image.code(address, len).context("code outside .text ran")?;
+        let code = image
+            .code(address, len)
+            .context("code outside the program ran")?;
         words.extend(code.as_chunks::<4>().0);
     }
     let mut texts: BTreeMap<[u8; 4], &str> = words.iter().map(|&word| (word, "")).collect();
