@@ -3,6 +3,7 @@
 mod aarch64;
 mod bochs;
 mod check;
+mod cortex_m4;
 mod cross;
 mod measure;
 mod qemu;
@@ -58,6 +59,8 @@ enum Measure {
     X86(measure::x86::Options),
     /// Count instructions under QEMU beside the peers', and model the kernels' cycles
     Aarch64(measure::aarch64::Options),
+    /// Count instructions, RAM and code size under QEMU, beside Chen and Chou's
+    CortexM4(measure::cortex_m4::Options),
 }
 
 fn run(task: Task) -> Result<()> {
@@ -71,6 +74,7 @@ fn run(task: Task) -> Result<()> {
         Task::Measure { area, json } => match area {
             Measure::X86(options) => measure::x86::measure(&options, json),
             Measure::Aarch64(options) => measure::aarch64::measure(&options, json),
+            Measure::CortexM4(options) => measure::cortex_m4::measure(&options, json),
         },
         Task::Emulate { program, arguments } => bochs::run(&program, &arguments),
     }

@@ -2,6 +2,7 @@
 
 pub mod aarch64;
 mod chart;
+pub mod cortex_m4;
 pub mod x86;
 
 use std::collections::BTreeMap;

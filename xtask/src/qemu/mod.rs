@@ -46,7 +46,7 @@ pub struct Region {
 pub struct Block {
     pub address: u64,
     pub instructions: u64,
-    runs: u64,
+    pub runs: u64,
     digest: u64,
 }
 

@@ -1,0 +1,215 @@
+//! Driving `firmware/harness/harness.c`: a list of calls goes in, and what each one did comes out.
+
+use std::{
+    fs,
+    io::Read,
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Context, Result, ensure};
+use object::{Object, ObjectSection, ObjectSymbol};
+use tempfile::TempDir;
+
+use super::Library;
+use super::answers::{Encapsulation, Key};
+use crate::qemu::{self, Detail, Image, Region};
+
+/// In the order of the C `enum operation`.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Operation {
+    #[default]
+    End,
+    Keygen,
+    Encap,
+    Decap,
+    KeygenToFlash,
+    EncapFromFlash,
+    EncapFromStream,
+    PlantedBranch,
+    PlantedIndex,
+}
+
+/// A buffer left empty keeps what the last call left in it.
+#[derive(Clone, Default)]
+pub struct Call<'a> {
+    pub operation: Operation,
+    /// How many writes succeed before the flash fails.
+    pub flash_writes: Option<u32>,
+    pub public: &'a [u8],
+    pub secret: &'a [u8],
+    pub ciphertext: &'a [u8],
+    /// What `randombytes` gives before it fails.
+    pub tape: Vec<u8>,
+}
+
+impl Operation {
+    pub fn alone(self) -> Call<'static> {
+        Call {
+            operation: self,
+            ..Call::default()
+        }
+    }
+
+    pub fn with_seed(self, seed: &[u8]) -> Call<'static> {
+        Call {
+            tape: seed.to_vec(),
+            ..self.alone()
+        }
+    }
+
+    pub fn with_attempts<'a>(self, public: &'a [u8], attempts: &[Vec<u8>]) -> Call<'a> {
+        Call {
+            public,
+            tape: attempts.concat(),
+            ..self.alone()
+        }
+    }
+
+    pub fn with_ciphertext<'a>(self, secret: &'a [u8], ciphertext: &'a [u8]) -> Call<'a> {
+        Call {
+            secret,
+            ciphertext,
+            ..self.alone()
+        }
+    }
+}
+
+pub struct Outcome {
+    pub status: i32,
+    pub tape_used: usize,
+    /// Empty unless the call generates keys.
+    pub public: Vec<u8>,
+    pub secret: Vec<u8>,
+    pub ciphertext: Vec<u8>,
+    pub shared: Vec<u8>,
+    /// From the deepest word that lost its paint up to the caller's frame.
+    pub stack: Vec<u8>,
+    pub region: Region,
+}
+
+impl Outcome {
+    pub fn expect_key(&self, key: &Key) -> Result<()> {
+        ensure!(self.status == 0, "key generation failed");
+        ensure!(
+            self.public == key.public,
+            "the public key is not the host's"
+        );
+        ensure!(
+            self.secret == key.secret,
+            "the secret key is not the host's"
+        );
+        Ok(())
+    }
+
+    pub fn expect_encapsulation(&self, expected: &Encapsulation) -> Result<()> {
+        self.expect_shared(&expected.shared)?;
+        ensure!(
+            self.ciphertext == expected.ciphertext,
+            "the ciphertext is not the host's"
+        );
+        Ok(())
+    }
+
+    pub fn expect_shared(&self, shared: &[u8]) -> Result<()> {
+        ensure!(self.status == 0, "the call failed");
+        ensure!(self.shared == shared, "the shared secret is wrong");
+        Ok(())
+    }
+}
+
+pub struct Harness {
+    folder: TempDir,
+    pub image: Image,
+}
+
+impl Harness {
+    pub fn new(library: &Library, nist: &Library) -> Result<Self> {
+        let folder = tempfile::tempdir()?;
+        let program = folder.path().join("harness");
+        library.link("harness/harness.c", nist, &program)?;
+        let image = Image::read(&program)?;
+        Ok(Self { folder, image })
+    }
+
+    pub fn program(&self) -> PathBuf {
+        self.folder.path().join("harness")
+    }
+
+    pub fn run(&self, calls: &[Call], detail: Detail) -> Result<Vec<Outcome>> {
+        self.boot(&self.program(), calls, detail)
+    }
+
+    /// Runs a copy in which `wipe_stack` returns at once, which shows what the wipe has to remove.
+    pub fn run_unwiped(&self, calls: &[Call]) -> Result<Vec<Outcome>> {
+        const RETURN: [u8; 2] = 0x4770_u16.to_le_bytes();
+        let original = fs::read(self.program())?;
+        let file = object::File::parse(&*original)?;
+        let text = file.section_by_name(".text").context("no .text section")?;
+        let (start, _) = text.file_range().context("no code")?;
+        let mut patched = original.clone();
+        for symbol in file.symbols() {
+            if symbol.name()?.contains("wipe_stack") {
+                let offset = start + (symbol.address() & !1) - text.address();
+                patched[offset as usize..][..2].copy_from_slice(&RETURN);
+            }
+        }
+        ensure!(patched != original, "no function is named wipe_stack");
+        let program = self.folder.path().join("unwiped");
+        fs::write(&program, patched)?;
+        self.boot(&program, calls, Detail::Count)
+    }
+
+    fn boot(&self, program: &Path, calls: &[Call], detail: Detail) -> Result<Vec<Outcome>> {
+        let folder = tempfile::tempdir()?;
+        let end = [Operation::End.alone()];
+        let listing: Vec<Vec<u8>> = calls.iter().chain(&end).map(encode).collect();
+        fs::write(folder.path().join("calls"), listing.concat())?;
+
+        let mut emulator = super::qemu();
+        emulator.current_dir(&folder);
+        let guest = ["-kernel".to_owned(), program.display().to_string()];
+        let regions = qemu::watch(emulator, &guest, &self.image, detail)?;
+        ensure!(regions.len() == calls.len(), "the firmware skipped a call");
+
+        let outcomes = fs::read(folder.path().join("outcomes"))?;
+        let mut rest = &outcomes[..];
+        regions
+            .into_iter()
+            .map(|region| decode(&mut rest, region))
+            .collect()
+    }
+}
+
+fn encode(call: &Call) -> Vec<u8> {
+    let buffers = [call.public, call.secret, call.ciphertext, &call.tape];
+    let header = [call.operation as u32, call.flash_writes.unwrap_or(u32::MAX)]
+        .into_iter()
+        .chain(buffers.map(|buffer| buffer.len() as u32));
+    header
+        .flat_map(u32::to_le_bytes)
+        .chain(buffers.concat())
+        .collect()
+}
+
+fn decode(rest: &mut &[u8], region: Region) -> Result<Outcome> {
+    fn word(rest: &mut &[u8]) -> Result<u32> {
+        let mut bytes = [0; 4];
+        rest.read_exact(&mut bytes)?;
+        Ok(u32::from_le_bytes(bytes))
+    }
+    fn buffer(rest: &mut &[u8]) -> Result<Vec<u8>> {
+        let mut bytes = vec![0; word(rest)? as usize];
+        rest.read_exact(&mut bytes)?;
+        Ok(bytes)
+    }
+    Ok(Outcome {
+        status: word(rest)? as i32,
+        tape_used: word(rest)? as usize,
+        public: buffer(rest)?,
+        secret: buffer(rest)?,
+        ciphertext: buffer(rest)?,
+        shared: buffer(rest)?,
+        stack: buffer(rest)?,
+        region,
+    })
+}
