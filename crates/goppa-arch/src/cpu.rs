@@ -18,7 +18,16 @@ pub enum Backend {
     Avx512,
     /// AArch64, with PMULL and the SHA-3 extension where the CPU has them.
     Neon,
+    /// ARMv7E-M, where it is the only back end.
+    CortexM4,
 }
+
+/// What general registers are called on this target.
+const WORDS: Backend = if cfg!(cortex_m4) {
+    Backend::CortexM4
+} else {
+    Backend::Portable
+};
 
 /// Proof that this CPU runs a back end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,7 +36,7 @@ pub struct Cpu(Supported);
 /// The back ends of this target. Where there is only one, dispatch compiles to nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Supported {
-    Portable,
+    Words,
     #[cfg(target_arch = "x86_64")]
     Avx2,
     #[cfg(target_arch = "x86_64")]
@@ -53,7 +62,7 @@ impl Cpu {
     #[inline]
     pub fn new(backend: Backend) -> Option<Self> {
         match backend {
-            Backend::Portable => Some(Self(Supported::Portable)),
+            WORDS => Some(Self(Supported::Words)),
             #[cfg(target_arch = "x86_64")]
             Backend::Avx2 if Features::get().avx2() => Some(Self(Supported::Avx2)),
             #[cfg(target_arch = "x86_64")]
@@ -70,7 +79,7 @@ impl Cpu {
     #[inline]
     pub fn all() -> impl Iterator<Item = Self> {
         use Backend::*;
-        [Avx512, Avx2, Neon, Portable]
+        [Avx512, Avx2, Neon, WORDS]
             .into_iter()
             .filter_map(Self::new)
     }
@@ -78,14 +87,14 @@ impl Cpu {
     /// The fastest back end that this CPU runs.
     #[inline]
     pub fn best() -> Self {
-        Self::all().next().unwrap_or(Self(Supported::Portable))
+        Self::all().next().unwrap_or(Self(Supported::Words))
     }
 
     /// Which back end this is.
     #[inline]
     pub fn backend(self) -> Backend {
         match self.0 {
-            Supported::Portable => Backend::Portable,
+            Supported::Words => WORDS,
             #[cfg(target_arch = "x86_64")]
             Supported::Avx2 => Backend::Avx2,
             #[cfg(target_arch = "x86_64")]
@@ -125,7 +134,7 @@ impl Cpu {
     #[inline]
     pub fn run<J: Job>(self, job: J) -> J::Output {
         match self.0 {
-            Supported::Portable => job.with_words::<Word>(),
+            Supported::Words => job.with_words::<Word>(),
             #[cfg(target_arch = "x86_64")]
             Supported::Avx2 => job.with_shuffles::<Ymm<false>>(),
             #[cfg(target_arch = "x86_64")]

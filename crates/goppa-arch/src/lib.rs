@@ -12,11 +12,14 @@
 mod backend;
 mod cpu;
 pub mod ct;
+pub mod keccak;
 #[cfg(feature = "valgrind")]
 pub mod valgrind;
 mod vector;
 mod wipe;
 
+#[cfg(cortex_m4)]
+pub use backend::cortex_m4;
 pub use backend::word::Word;
 pub use cpu::{Backend, Cpu, Job};
 pub use vector::{CarrylessDotProduct, Shuffle, Vector, reread};

@@ -52,6 +52,9 @@ pub trait Vector:
     fn minus(self, other: Self) -> Self;
     /// Ones in the lanes that are equal.
     fn equal(self, other: Self) -> Self;
+    /// Has the top bit set in some 16-bit half of a lane, exactly if some such halves are equal.
+    /// All must be below 2^15.
+    fn equal_halves(self, other: Self) -> Self;
     /// Ones in the lanes where `self < other`, unsigned.
     fn below(self, other: Self) -> Self;
     /// The smaller and the larger of each pair of lanes, which must be below 2^31.
@@ -105,7 +108,7 @@ pub trait Vector:
     /// `self ^ (bits & mask)`, for a `mask` from [`Self::as_mask`].
     #[inline(always)]
     fn add_masked(self, bits: Self, mask: Self) -> Self {
-        (self ^ (bits & if Self::FUSES_AND_NOT { !mask } else { mask })).settle()
+        self ^ (bits & if Self::FUSES_AND_NOT { !mask } else { mask })
     }
 
     /// Where the CPU multiplies 64-bit polynomials over GF(2), and that beats table look-ups: a

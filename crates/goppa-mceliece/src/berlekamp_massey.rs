@@ -5,6 +5,9 @@
 //! sequence and N is at least its length. The next discrepancy is then simply the first element,
 //! and a step only scales two rows. As the discrepancies slide out at the bottom, L slides in from
 //! the top, so one row of N elements holds both (Wu, 2015).
+//!
+//! Only on the Cortex-M4, where scaling a row costs several times more than inverting an element,
+//! a step divides by the previous discrepancy instead of scaling the current row by it.
 
 use crate::dispatch::Machine;
 use crate::field::Gf;
@@ -14,6 +17,8 @@ use crate::workspace::{self, Workspace};
 use bytemuck::Zeroable;
 use goppa_arch::ct::Mask;
 use goppa_arch::kernel;
+
+const DIVIDES: bool = cfg!(cortex_m4);
 
 pub const fn room(t: usize) -> usize {
     workspace::room(&[(2 * t).next_multiple_of(64) * BYTES_PER_ELEMENT; 2])
@@ -43,25 +48,38 @@ pub fn shortest_recurrence<K: Machine, const M: usize>(
         }
 
         let mut previous_discrepancy = K::Row::<M>::factor(Gf::ONE);
-        let mut length = 0;
+        let (mut divisor, mut length) = (Gf::ONE, 0);
         for step in 0..2 * t {
             // The last discrepancy of the previous row is spent, and L needs its place.
             let border = n - 1 - step;
             K::Row::<M>::clear(&mut previous[border / len], border % len);
 
-            let factor = K::Row::factor(discrepancy);
+            let factor = K::Row::factor(if DIVIDES {
+                discrepancy * divisor.inverse()
+            } else {
+                discrepancy
+            });
             let grows = !discrepancy.is_zero() & Mask::below(2 * length, step as u32 + 1);
             // Element N of the previous row is 1 until the recurrence first grows, then 0.
             let top = Gf(discrepancy.0 & Mask::zero(length).bits() as u16);
             length = grows.select((step as u32 + 1).wrapping_sub(length), length);
+            if DIVIDES {
+                divisor = Gf(grows.select(discrepancy.0.into(), divisor.0.into()) as u16);
+            }
 
             // Coefficients of L above x^t are never needed.
             let live = (n + t - step).div_ceil(len).min(blocks);
             let (current, previous) = (&mut current[..live], &mut previous[..live]);
             let mut below = Zeroable::zeroed();
             for k in 0..live {
-                let mut block = Zeroable::zeroed();
-                K::Row::<M>::add_scaled(&mut block, &previous_discrepancy, &current[k]);
+                let mut block = if DIVIDES {
+                    current[k]
+                } else {
+                    Zeroable::zeroed()
+                };
+                if !DIVIDES {
+                    K::Row::<M>::add_scaled(&mut block, &previous_discrepancy, &current[k]);
+                }
                 K::Row::<M>::add_scaled(&mut block, &factor, &previous[k]);
                 copy_if(grows, &mut previous[k], &current[k]);
                 match k {
@@ -71,7 +89,9 @@ pub fn shortest_recurrence<K: Machine, const M: usize>(
                 below = block;
             }
             current[live - 1] = K::Row::<M>::slide(&below, &K::Row::starting_with(top));
-            copy_if(grows, &mut previous_discrepancy, &factor);
+            if !DIVIDES {
+                copy_if(grows, &mut previous_discrepancy, &factor);
+            }
         }
 
         elements[0] = discrepancy;

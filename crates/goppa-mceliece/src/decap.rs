@@ -58,6 +58,7 @@ pub fn decapsulate(
     check_ciphertexts(params, ciphertext, shared)?;
     dispatch!(
         cpu,
+        DECAP,
         decapsulate_with(
             params,
             secret: &'a [u8],
@@ -74,6 +75,7 @@ pub fn decapsulate(
 pub fn prepare(cpu: Cpu, params: Params, secret: &[u8], prepared: &mut [u8], workspace: &mut [u8]) {
     dispatch!(
         cpu,
+        DECAP,
         prepare_with(params, secret: &'a [u8], prepared: &'a mut [u8], workspace: &'a mut [u8]) -> ()
     )
 }
@@ -91,6 +93,7 @@ pub fn decapsulate_prepared(
     check_ciphertexts(params, ciphertexts, shared)?;
     dispatch!(
         cpu,
+        DECAP,
         decapsulate_prepared_with(
             params,
             prepared: &'a [u8],
@@ -190,11 +193,12 @@ impl Decoder<'_> {
         let params = self.params;
         let (syndrome, claimed) = ciphertext.split_at(params.syndrome_len());
         let errors = workspace.take_bytes(params.q() / 8);
-        let mut valid = self.decode::<K, M>(syndrome, errors, workspace);
+        let mut valid = self.decode::<K, M>(syndrome, errors, workspace.lend());
+        let sponge = &mut workspace.take(1)[0];
         let error = &mut bytemuck::cast_slice_mut(errors)[..params.n() / 8];
         if params.confirmation {
             let mut expected = [0; CONFIRMATION_LEN];
-            session_key::confirmation::<K::V>(error, &mut expected);
+            session_key::confirmation::<K::V>(sponge, error, &mut expected);
             valid &= Mask::same_bytes(&expected, claimed);
         }
 
@@ -206,7 +210,7 @@ impl Decoder<'_> {
             }
         );
         let prefix = session_key::ACCEPTED & valid.bits() as u8;
-        session_key::shared_secret::<K::V>(prefix, error, ciphertext, shared);
+        session_key::shared_secret::<K::V>(sponge, prefix, error, ciphertext, shared);
     }
 
     /// Writes q bits, and tells whether the first n have weight t and the given syndrome.

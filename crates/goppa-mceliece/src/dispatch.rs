@@ -2,7 +2,7 @@
 
 use crate::field::row::{BitRow, ByteRow, Row};
 use crate::keccak::{Lanes, Parallel, Single};
-use crate::matrix::product::{ByLookUps, ByMasks, Product};
+use crate::matrix::product::{ByLookUps, Product};
 use core::marker::PhantomData;
 use goppa_arch::{Shuffle, Vector};
 
@@ -23,7 +23,10 @@ pub struct Words<V>(PhantomData<V>);
 impl<V: Vector> Machine for Words<V> {
     type V = V;
     type Row<const M: usize> = BitRow;
-    type Product = ByMasks;
+    #[cfg(not(cortex_m4))]
+    type Product = crate::matrix::product::ByMasks;
+    #[cfg(cortex_m4)]
+    type Product = crate::cortex_m4::ByMultiplies;
     type Keccak = Single;
 }
 
@@ -37,22 +40,34 @@ impl<V: Shuffle> Machine for Shuffles<V> {
     type Keccak = Parallel<V>;
 }
 
-/// How deep a call may reach into the stack, and so how much of it is wiped afterwards.
-pub const STACK_DEPTH: usize = if cfg!(unoptimized) {
-    80 << 10
-} else {
-    16 << 10
-};
+/// How deep each kind of call may reach into the stack, and so how much of it is wiped afterwards.
+/// On a microcontroller every wiped byte is RAM that the firmware must have.
+pub mod depth {
+    pub const KEYGEN: usize = or_on_cortex_m4(5 << 10);
+    pub const ENCAP: usize = or_on_cortex_m4(352);
+    pub const DECAP: usize = or_on_cortex_m4(3584);
+    pub const OTHER: usize = KEYGEN;
+
+    const fn or_on_cortex_m4(bytes: usize) -> usize {
+        match (cfg!(cortex_m4), cfg!(unoptimized)) {
+            (false, false) => 16 << 10,
+            (false, true) => 80 << 10,
+            (true, false) if cfg!(fully_optimized) => bytes,
+            (true, false) => bytes + (2 << 10),
+            (true, true) => 4 * bytes + (8 << 10),
+        }
+    }
+}
 
 /// Calls `function::<K, M>(params, arguments..)` for the machine `K` of a `Cpu` and the field of
-/// `params`, then wipes the stack and the registers. Lifetimes in the types are spelt `'a`.
+/// `params`, then wipes the registers and that `depth` of stack. Lifetimes in the types are spelt `'a`.
 ///
 /// Each field gets a plain function, so that it is compiled once, with this crate's settings, and
 /// a program with one constant set links only its own.
 macro_rules! dispatch {
-    ($cpu:expr, $function:ident($params:ident $(, $argument:ident: $type:ty)*) -> $output:ty) => {{
+    ($cpu:expr, $depth:ident, $function:ident($params:ident $(, $argument:ident: $type:ty)*) -> $output:ty) => {{
         use goppa_arch::{Cpu, Job, Shuffle, Vector, guarded};
-        use $crate::dispatch::{STACK_DEPTH, Shuffles, Words};
+        use $crate::dispatch::{Shuffles, Words, depth};
 
         struct Call<'a, const M: usize> {
             params: $crate::Params,
@@ -71,12 +86,12 @@ macro_rules! dispatch {
 
         #[inline(never)]
         fn small_field(cpu: Cpu, call: Call<'_, 12>) -> $output {
-            guarded::<STACK_DEPTH, _>(|| cpu.run(call))
+            guarded::<{ depth::$depth }, _>(|| cpu.run(call))
         }
 
         #[inline(never)]
         fn large_field(cpu: Cpu, call: Call<'_, 13>) -> $output {
-            guarded::<STACK_DEPTH, _>(|| cpu.run(call))
+            guarded::<{ depth::$depth }, _>(|| cpu.run(call))
         }
 
         match $params.m() {

@@ -3,6 +3,7 @@
 use bytemuck::Pod;
 use core::marker::PhantomData;
 use core::ops::{BitAnd, BitXor, BitXorAssign, Not};
+use goppa_arch::keccak::{ROTATIONS, ROUND_CONSTANTS};
 use goppa_arch::{Shuffle, Vector, kernel};
 
 /// A way to hold the same 64-bit lane of one or more states.
@@ -54,14 +55,41 @@ impl<V: Shuffle> Lanes for Parallel<V> {
     }
 }
 
-pub fn permute<V: Vector, L: Lanes>(state: &mut [L::Lane; 25]) {
-    kernel!(V, |state| {
-        let mut other = [L::splat(0); 25];
-        for constants in ROUND_CONSTANTS.as_chunks::<2>().0 {
-            round::<L>(state, &mut other, constants[0]);
-            round::<L>(&other, state, constants[1]);
+/// Permutes the first of `states`. The rounds go back and forth between the two.
+pub fn permute<V: Vector, L: Lanes>([state, other]: &mut [[L::Lane; 25]; 2]) {
+    kernel!(
+        V,
+        |state, other| for constants in ROUND_CONSTANTS.as_chunks::<2>().0 {
+            round::<L>(state, other, constants[0]);
+            round::<L>(other, state, constants[1]);
         }
-    })
+    )
+}
+
+/// A single state, whose lanes the back end may keep in a form of its own.
+#[cfg(not(cortex_m4))]
+pub mod one {
+    pub fn permute<V: super::Vector>(states: &mut [[u64; 25]; 2]) {
+        super::permute::<V, super::Single>(states);
+    }
+
+    #[inline(always)]
+    pub fn encode_lane(_index: usize, lane: u64) -> u64 {
+        lane.to_le()
+    }
+
+    pub use encode_lane as decode_lane;
+}
+
+#[cfg(cortex_m4)]
+pub mod one {
+    pub use goppa_arch::cortex_m4::{decode_lane, encode_lane};
+
+    #[inline(always)]
+    #[allow(clippy::extra_unused_type_parameters)]
+    pub fn permute<V>(states: &mut [[u64; 25]; 2]) {
+        goppa_arch::cortex_m4::keccak(states);
+    }
 }
 
 #[inline(always)]
@@ -84,23 +112,3 @@ fn round<L: Lanes>(from: &[L::Lane; 25], to: &mut [L::Lane; 25], constant: u64) 
     });
     to[0] ^= L::splat(constant);
 }
-
-const ROTATIONS: [u32; 25] = {
-    let (mut rotations, mut x, mut y, mut step) = ([0; 25], 1, 0, 0);
-    while step < 24 {
-        rotations[x + 5 * y] = (step + 1) * (step + 2) / 2 % 64;
-        (x, y) = (y, (2 * x + 3 * y) % 5);
-        step += 1;
-    }
-    rotations
-};
-
-const ROUND_CONSTANTS: [u64; 24] = {
-    let (mut constants, mut register, mut step) = ([0; 24], 1_u64, 0);
-    while step < 24 * 7 {
-        constants[step / 7] |= (register & 1) << ((1 << (step % 7)) - 1);
-        register = (register << 1) ^ ((register >> 7) * 0x171);
-        step += 1;
-    }
-    constants
-};

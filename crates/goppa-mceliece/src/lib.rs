@@ -23,6 +23,8 @@ mod unroll;
 mod dispatch;
 
 mod berlekamp_massey;
+#[cfg(cortex_m4)]
+mod cortex_m4;
 mod decap;
 mod encap;
 mod error;

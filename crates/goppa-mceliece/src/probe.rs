@@ -10,7 +10,7 @@ use crate::matrix::product::{MAX_STRIPS, Product};
 use crate::matrix::{PANEL, parity_check, pivots};
 use crate::params::{MAX_T, Params, Size};
 use crate::permutation::{benes, control_bits, ordering};
-use crate::shake::{Shake256, hash_each};
+use crate::shake::{BLANK, Shake256, hash_each};
 use crate::workspace::Workspace;
 use crate::{Aborted, fft};
 use bytemuck::Pod;
@@ -68,6 +68,7 @@ pub fn run_size(
     };
     dispatch!(
         cpu,
+        OTHER,
         run_with(
             params,
             kernel: &'a str,
@@ -80,7 +81,7 @@ pub fn run_size(
 
 /// Secret input, in the workspace.
 struct Input<'a, K: Machine> {
-    stream: Shake256<K::V>,
+    stream: Shake256<'a, K::V>,
     workspace: Workspace<'a>,
 }
 
@@ -119,15 +120,18 @@ fn run_with<K: Machine, const M: usize>(
         }};
     }
     let t = params.t();
+    let mut workspace = Workspace::new(workspace);
     let mut input = Input::<K> {
-        stream: Shake256::new(&[secret]),
-        workspace: Workspace::new(workspace),
+        stream: Shake256::new(&mut workspace.take(1)[0], &[secret]),
+        workspace,
     };
     let values: &mut [Sliced<K::V, M>] = input.bytes(fft::values_len(M));
     let mut elements = input.elements::<M, { 2 * MAX_T }>(2 * t);
 
     match kernel {
-        "shake256" => marked!(Shake256::<K::V>::new(&[secret]).squeeze(&mut [0; 32])),
+        "shake256" => {
+            marked!(Shake256::<K::V>::new(&mut { BLANK }, &[secret]).squeeze(&mut [0; 32]))
+        }
         "field-multiply" => {
             let [a, b] = values.first_chunk_mut().expect("two blocks");
             marked!(sliced::multiply(a, b));

@@ -1,77 +1,100 @@
 //! SHAKE256 (FIPS 202), compiled with the back end's instructions.
 
 use crate::dispatch::Machine;
-use crate::keccak::{Lanes, Single, permute};
+use crate::keccak::{Lanes, one, permute};
 use crate::params::{Params, Size};
 use core::marker::PhantomData;
-use goppa_arch::{Cpu, Vector, kernel};
+use goppa_arch::{Cpu, Vector};
 
 const RATE: usize = 136;
 const FIRST_PADDING: u8 = 0x1f;
 const LAST_PADDING: u8 = 0x80;
 
-/// A sponge. Its owner's stack is wiped with it.
-pub struct Shake256<V> {
-    /// Little-endian lanes.
-    state: [u64; 25],
+/// A sponge's memory: its state, and the permutation's scratch.
+pub type Sponge = [[u64; 25]; 2];
+pub const BLANK: Sponge = [[0; 25]; 2];
+
+/// SHAKE256 of some input, as a stream.
+pub struct Shake256<'a, V> {
+    sponge: &'a mut Sponge,
     position: usize,
     backend: PhantomData<V>,
 }
 
-impl<V: Vector> Shake256<V> {
+impl<'a, V: Vector> Shake256<'a, V> {
     /// Absorbs the concatenation of `parts`, ready to squeeze.
-    pub fn new(parts: &[&[u8]]) -> Self {
-        let mut sponge = Self {
-            state: [0; 25],
+    #[inline]
+    pub fn new(sponge: &'a mut Sponge, parts: &[&[u8]]) -> Self {
+        sponge[0].fill(0);
+        let mut shake = Self {
+            sponge,
             position: 0,
             backend: PhantomData,
         };
         for part in parts {
-            sponge.absorb(part);
+            shake.absorb(part);
         }
-        sponge.absorb_padding();
-        sponge
+        shake.absorb(&[FIRST_PADDING]);
+        let last = RATE / 8 - 1;
+        shake.sponge[0][last] ^= one::encode_lane(last, u64::from(LAST_PADDING) << 56);
+        shake.position = RATE;
+        shake
     }
 
+    #[inline(never)]
     fn absorb(&mut self, mut input: &[u8]) {
-        let sponge = self;
-        kernel!(V, |sponge| while !input.is_empty() {
-            let block = sponge.next_bytes(input.len());
-            let (now, later) = input.split_at(block.len());
-            block
-                .iter_mut()
-                .zip(now)
-                .for_each(|(byte, input)| *byte ^= input);
-            input = later;
-        })
+        while !input.is_empty() {
+            let (index, skip, len) = self.advance(input.len());
+            let (now, lanes) = (
+                input.split_off(..len).unwrap_or_default(),
+                &mut self.sponge[0],
+            );
+            if len < 8 {
+                let lane = now
+                    .iter()
+                    .rev()
+                    .fold(0, |lane, &byte| lane << 8 | u64::from(byte));
+                lanes[index] ^= one::encode_lane(index, lane << (8 * skip));
+            }
+            for (index, bytes) in (index..RATE / 8).zip(now.as_chunks().0) {
+                lanes[index] ^= one::encode_lane(index, u64::from_le_bytes(*bytes));
+            }
+        }
     }
 
-    fn absorb_padding(&mut self) {
-        self.absorb(&[FIRST_PADDING]);
-        bytemuck::bytes_of_mut(&mut self.state)[RATE - 1] ^= LAST_PADDING;
-        self.position = RATE;
-    }
-
-    #[inline]
     pub fn squeeze(&mut self, mut output: &mut [u8]) {
         while !output.is_empty() {
-            let block = self.next_bytes(output.len());
-            let (now, later) = output.split_at_mut(block.len());
-            now.copy_from_slice(block);
-            output = later;
+            let (index, skip, len) = self.advance(output.len());
+            let (now, lanes) = (
+                output.split_off_mut(..len).unwrap_or_default(),
+                &self.sponge[0],
+            );
+            if len < 8 {
+                now.copy_from_slice(
+                    &one::decode_lane(index, lanes[index]).to_le_bytes()[skip..][..len],
+                );
+            }
+            for (index, bytes) in (index..RATE / 8).zip(now.as_chunks_mut().0) {
+                *bytes = one::decode_lane(index, lanes[index]).to_le_bytes();
+            }
         }
     }
 
-    /// The next bytes of the rate: at least one, and at most `limit`.
+    /// Moves on by whole lanes or within one, by at most `limit` bytes. Returns the first lane, the
+    /// bytes to skip in it, and the length.
     #[inline(always)]
-    fn next_bytes(&mut self, limit: usize) -> &mut [u8] {
+    fn advance(&mut self, limit: usize) -> (usize, usize, usize) {
         if self.position == RATE {
-            permute::<V, Single>(&mut self.state);
+            one::permute::<V>(self.sponge);
             self.position = 0;
         }
-        let start = self.position;
-        self.position = RATE.min(start + limit);
-        &mut bytemuck::bytes_of_mut(&mut self.state)[start..self.position]
+        let (index, skip) = (self.position / 8, self.position % 8);
+        let len = match skip {
+            0 if limit >= 8 => (limit - limit % 8).min(RATE - self.position),
+            _ => limit.min(8 - skip),
+        };
+        self.position += len;
+        (index, skip, len)
     }
 }
 
@@ -84,7 +107,7 @@ pub fn hash_each<'a, K: Machine, const PARTS: usize>(
     let ways = K::Keccak::WAYS;
     for (group, digests) in digests.chunks_mut(ways).enumerate() {
         let len: usize = message(0).iter().map(|part| part.len()).sum();
-        let mut state = [K::Keccak::splat(0); 25];
+        let mut state = [[K::Keccak::splat(0); 25]; 2];
         for start in (0..=len).step_by(RATE) {
             let words: &mut [u64] = bytemuck::cast_slice_mut(&mut state);
             for way in 0..digests.len() {
@@ -121,12 +144,12 @@ fn padded_block(parts: &[&[u8]], mut start: usize) -> [u8; RATE] {
 /// SHAKE256 of `input`, for benchmarks.
 pub fn shake256(cpu: Cpu, input: &[u8], output: &mut [u8]) {
     fn run<K: Machine, const M: usize>(_: Params, input: &[u8], output: &mut [u8]) {
-        Shake256::<K::V>::new(&[input]).squeeze(output);
+        Shake256::<K::V>::new(&mut { BLANK }, &[input]).squeeze(output);
     }
     let any = Params {
         size: Size::N348864,
         semi_systematic: false,
         confirmation: false,
     };
-    dispatch!(cpu, run(any, input: &'a [u8], output: &'a mut [u8]) -> ())
+    dispatch!(cpu, OTHER, run(any, input: &'a [u8], output: &'a mut [u8]) -> ())
 }

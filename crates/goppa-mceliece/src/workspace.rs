@@ -3,9 +3,11 @@
 use bytemuck::Pod;
 use core::mem;
 
-/// Every buffer starts at a multiple of this, which suits the target's widest vector.
-const ALIGN: usize = if cfg!(target_pointer_width = "64") {
+/// The most bytes in a vector or a word on this target. Every buffer starts at a multiple of this.
+pub const WIDEST: usize = if cfg!(target_arch = "x86_64") {
     32
+} else if cfg!(target_arch = "aarch64") {
+    16
 } else {
     8
 };
@@ -14,20 +16,23 @@ const ALIGN: usize = if cfg!(target_pointer_width = "64") {
 pub struct Workspace<'a>(&'a mut [u8]);
 
 impl<'a> Workspace<'a> {
+    #[inline]
     pub fn new(bytes: &'a mut [u8]) -> Self {
-        let skip = bytes.as_ptr().addr().wrapping_neg() % ALIGN;
+        let skip = bytes.as_ptr().addr().wrapping_neg() % WIDEST;
         Self(&mut bytes[skip..])
     }
 
     /// Takes a buffer of `count` items.
+    #[inline]
     pub fn take<T: Pod>(&mut self, count: usize) -> &'a mut [T] {
         let len = count * size_of::<T>();
-        let (taken, rest) = mem::take(&mut self.0).split_at_mut(len.next_multiple_of(ALIGN));
+        let (taken, rest) = mem::take(&mut self.0).split_at_mut(len.next_multiple_of(WIDEST));
         self.0 = rest;
         bytemuck::cast_slice_mut(&mut taken[..len])
     }
 
     /// Takes as many items as hold `len` bytes.
+    #[inline]
     pub fn take_bytes<T: Pod>(&mut self, len: usize) -> &'a mut [T] {
         self.take(len.div_ceil(size_of::<T>()))
     }
@@ -42,7 +47,7 @@ impl<'a> Workspace<'a> {
 pub const fn room(mut lens: &[usize]) -> usize {
     let mut sum = 0;
     while let [len, rest @ ..] = lens {
-        sum += len.next_multiple_of(ALIGN);
+        sum += len.next_multiple_of(WIDEST);
         lens = rest;
     }
     sum
@@ -60,7 +65,7 @@ pub const fn largest(mut rooms: &[usize]) -> usize {
 
 /// The length of a workspace that has this much room at any alignment.
 pub const fn unaligned(room: usize) -> usize {
-    room + ALIGN - 1
+    room + WIDEST - 1
 }
 
 /// Bytes that are wiped when this is dropped, on every path out of a call.

@@ -10,7 +10,7 @@ use crate::{Error, ParameterSet};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Backend {
-    /// Plain integers, on any CPU.
+    /// Plain integers, on any other CPU and beside each vector back end.
     Portable,
     /// x86-64 with AVX2.
     Avx2,
@@ -18,11 +18,19 @@ pub enum Backend {
     Avx512,
     /// AArch64 with NEON.
     Neon,
+    /// ARMv7E-M (the `thumbv7em` targets), where it is the only back end.
+    CortexM4,
 }
 
 impl Backend {
     /// Every back end, whether or not this CPU runs it.
-    pub const ALL: &[Self] = &[Self::Portable, Self::Avx2, Self::Avx512, Self::Neon];
+    pub const ALL: &[Self] = &[
+        Self::Portable,
+        Self::Avx2,
+        Self::Avx512,
+        Self::Neon,
+        Self::CortexM4,
+    ];
 
     /// The fastest back end that this CPU runs, which is the default.
     pub fn best() -> Self {
@@ -41,6 +49,7 @@ impl Backend {
             Self::Avx2 => "avx2",
             Self::Avx512 => "avx512",
             Self::Neon => "neon",
+            Self::CortexM4 => "cortex-m4",
         }
     }
 
@@ -51,6 +60,7 @@ impl Backend {
             Self::Avx2 => goppa_arch::Backend::Avx2,
             Self::Avx512 => goppa_arch::Backend::Avx512,
             Self::Neon => goppa_arch::Backend::Neon,
+            Self::CortexM4 => goppa_arch::Backend::CortexM4,
         })
     }
 
@@ -60,6 +70,7 @@ impl Backend {
             goppa_arch::Backend::Avx2 => Self::Avx2,
             goppa_arch::Backend::Avx512 => Self::Avx512,
             goppa_arch::Backend::Neon => Self::Neon,
+            goppa_arch::Backend::CortexM4 => Self::CortexM4,
         }
     }
 }

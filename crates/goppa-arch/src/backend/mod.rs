@@ -1,5 +1,7 @@
 //! One vector type for each family of CPUs.
 
+#[cfg(cortex_m4)]
+pub mod cortex_m4;
 #[cfg(neon)]
 pub(crate) mod neon;
 pub(crate) mod word;

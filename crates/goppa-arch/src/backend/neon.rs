@@ -73,7 +73,9 @@ impl<const SHA3: bool> Vector for Neon<SHA3> {
     #[inline(always)]
     fn settle(mut self) -> Self {
         // SAFETY: the template is a comment.
-        unsafe { asm!("/* {:v} */", inout(vreg) self.0, options(nomem, nostack, preserves_flags)) };
+        unsafe {
+            asm!("/* {:v} */", inout(vreg) self.0, options(pure, nomem, nostack, preserves_flags))
+        };
         self
     }
 
@@ -105,6 +107,12 @@ impl<const SHA3: bool> Vector for Neon<SHA3> {
     #[inline(always)]
     fn equal(self, other: Self) -> Self {
         Self::from_lanes(neon!(vceqq_u32(self.lanes(), other.lanes())))
+    }
+
+    #[inline(always)]
+    fn equal_halves(self, other: Self) -> Self {
+        let (a, b) = neon!((vreinterpretq_u16_u8(self.0), vreinterpretq_u16_u8(other.0)));
+        Self(neon!(vreinterpretq_u8_u16(vceqq_u16(a, b))))
     }
 
     #[inline(always)]

@@ -99,6 +99,19 @@ impl Vector for Word {
     }
 
     #[inline(always)]
+    fn equal_halves(self, other: Self) -> Self {
+        Self::new((self ^ other).bits().wrapping_sub(LOW * 0x1_0001))
+    }
+
+    #[cfg(cortex_m4)]
+    #[inline(always)]
+    fn min_max(self, other: Self) -> (Self, Self) {
+        let (min, max) = super::cortex_m4::min_max(self.0, other.0);
+        (Self(min), Self(max))
+    }
+
+    #[cfg(not(cortex_m4))]
+    #[inline(always)]
     fn min_max(self, other: Self) -> (Self, Self) {
         // A borrow out of the low lane can only flip the verdict on equal high lanes.
         let swap = Self::from_top_bits(other.bits().wrapping_sub(self.bits()));

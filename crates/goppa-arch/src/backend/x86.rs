@@ -105,6 +105,11 @@ impl<const AVX512: bool> Vector for Ymm<AVX512> {
     }
 
     #[inline(always)]
+    fn equal_halves(self, other: Self) -> Self {
+        Self(avx2!(_mm256_cmpeq_epi16(self.0, other.0)))
+    }
+
+    #[inline(always)]
     fn below(self, other: Self) -> Self {
         let sign = Self::splat(1 << 31);
         Self(avx2!(_mm256_cmpgt_epi32((other ^ sign).0, (self ^ sign).0)))

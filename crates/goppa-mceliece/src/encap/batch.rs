@@ -12,7 +12,7 @@ use crate::params::{CONFIRMATION_LEN, Params, SHARED_SECRET_LEN};
 use crate::session_key::{ACCEPTED, CONFIRMATION};
 use crate::shake::hash_each;
 use crate::transpose::{transpose, transpose_byte_square};
-use crate::workspace::{Wiped, Workspace, largest, room, unaligned};
+use crate::workspace::{WIDEST, Wiped, Workspace, largest, room, unaligned};
 use crate::{Error, Random};
 use goppa_arch::{Cpu, Vector, kernel};
 
@@ -20,8 +20,6 @@ use goppa_arch::{Cpu, Vector, kernel};
 const GROUP: usize = 64;
 /// With fewer items than this, turning the key into strips costs more than it saves.
 const SMALLEST_GROUP: usize = 6;
-/// The widest vector, in bytes.
-const WIDEST: usize = 32;
 
 impl Params {
     /// Bytes of workspace for [`encapsulate_batch`], whatever the batch's length.
@@ -63,6 +61,7 @@ pub fn encapsulate_batch(
 ) -> Result<(), Error> {
     dispatch!(
         cpu,
+        OTHER,
         encapsulate_batch_with(
             params,
             public: &'a [u8],
@@ -122,7 +121,8 @@ fn encapsulate_group<K: Machine>(
             bytemuck::cast_slice_mut(error),
             workspace.lend(),
         )?;
-        syndrome::split_error(params, error, &mut ciphertext[..syndrome_len], tail);
+        syndrome::copy_head(params, error, &mut ciphertext[..syndrome_len]);
+        syndrome::copy_tail(params, error, tail);
         if count < SMALLEST_GROUP {
             syndrome::add_piece::<K::V>(params, tail, 0, public, ciphertext);
         }

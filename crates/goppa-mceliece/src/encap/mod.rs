@@ -6,9 +6,10 @@ pub mod syndrome;
 
 use crate::dispatch::Machine;
 use crate::params::{Params, padding_mask};
-use crate::workspace::{Wiped, Workspace, room, unaligned};
+use crate::shake::Sponge;
+use crate::workspace::{Wiped, Workspace, largest, room, unaligned};
 use crate::{Error, Random, session_key};
-use goppa_arch::{Cpu, Vector};
+use goppa_arch::Cpu;
 use sample::sampling_room;
 
 pub use batch::encapsulate_batch;
@@ -18,7 +19,21 @@ impl Params {
     /// Bytes of workspace for [`encapsulate`] and [`Encapsulation`].
     #[inline]
     pub const fn encap_workspace_len(self) -> usize {
-        unaligned(room(&[self.n() / 8, self.row_len(), self.syndrome_len()]) + sampling_room(self))
+        let hashing = room(&[
+            shifted_tail_len(self),
+            self.syndrome_len(),
+            size_of::<Sponge>(),
+        ]);
+        unaligned(room(&[self.n() / 8]) + largest(&[sampling_room(self), hashing]))
+    }
+}
+
+/// A tail that begins inside a byte of the error vector needs a copy of its own.
+const fn shifted_tail_len(params: Params) -> usize {
+    if params.r().is_multiple_of(8) {
+        0
+    } else {
+        params.row_len()
     }
 }
 
@@ -45,6 +60,7 @@ pub fn encapsulate(
 ) -> Result<(), Error> {
     dispatch!(
         cpu,
+        ENCAP,
         encapsulate_with(
             params,
             public: &'a [u8],
@@ -97,6 +113,7 @@ impl<'w> Encapsulation<'w> {
         let workspace = &mut *wiped.0;
         dispatch!(
             cpu,
+            ENCAP,
             start(params, random: &'a mut Random<'a>, workspace: &'a mut [u8]) -> Result<(), Error>
         )?;
         Ok(Self {
@@ -121,6 +138,7 @@ impl<'w> Encapsulation<'w> {
         let (params, offset, workspace) = (self.params, self.offset, &mut *self.workspace.0);
         let padding = dispatch!(
             self.cpu,
+            ENCAP,
             absorb(params, offset: usize, piece: &'a [u8], workspace: &'a mut [u8]) -> Result<(), Error>
         );
         self.padding = self.padding.and(padding);
@@ -137,75 +155,90 @@ impl<'w> Encapsulation<'w> {
         let (params, workspace) = (self.params, &mut *self.workspace.0);
         dispatch!(
             self.cpu,
+            ENCAP,
             finish(params, ciphertext: &'a mut [u8], shared: &'a mut [u8], workspace: &'a mut [u8]) -> ()
         );
         Ok(())
     }
 }
 
-/// What an encapsulation keeps in its workspace.
-struct State<'a, V> {
-    error: &'a mut [V],
-    tail: &'a mut [u8],
+/// What an encapsulation keeps in its workspace. Sampling first uses all that follows `error`.
+struct State<'a> {
+    error: &'a [u8],
+    shifted_tail: &'a mut [u8],
     syndrome: &'a mut [u8],
-    rest: Workspace<'a>,
+    sponge: &'a mut Sponge,
 }
 
-impl<'a, V: Vector> State<'a, V> {
+impl<'a> State<'a> {
+    #[inline(always)]
     fn within(params: Params, workspace: &'a mut [u8]) -> Self {
         let mut workspace = Workspace::new(workspace);
         Self {
-            error: workspace.take_bytes(params.n() / 8),
-            tail: workspace.take(params.row_len()),
+            error: workspace.take(params.n() / 8),
+            shifted_tail: workspace.take(shifted_tail_len(params)),
             syndrome: workspace.take(params.syndrome_len()),
-            rest: workspace,
+            sponge: &mut workspace.take(1)[0],
         }
     }
 }
 
+#[inline(always)]
 fn start<K: Machine, const M: usize>(
     params: Params,
     random: &mut Random,
     workspace: &mut [u8],
 ) -> Result<(), Error> {
-    let state = State::<K::V>::within(params, workspace);
-    sample::sample(params, random, state.error, state.rest)?;
-    syndrome::split_error(
+    let mut sampling = Workspace::new(workspace);
+    sample::sample::<K::V>(
         params,
-        bytemuck::cast_slice(state.error),
-        state.syndrome,
-        state.tail,
-    );
+        random,
+        sampling.take_bytes(params.n() / 8),
+        sampling,
+    )?;
+    let state = State::within(params, workspace);
+    syndrome::copy_head(params, state.error, state.syndrome);
+    if !state.shifted_tail.is_empty() {
+        syndrome::copy_tail(params, state.error, state.shifted_tail);
+    }
     Ok(())
 }
 
+#[inline(always)]
 fn absorb<K: Machine, const M: usize>(
     params: Params,
     offset: usize,
     piece: &[u8],
     workspace: &mut [u8],
 ) -> Result<(), Error> {
-    let state = State::<K::V>::within(params, workspace);
-    let clear = syndrome::add_piece::<K::V>(params, state.tail, offset, piece, state.syndrome);
-    if clear {
-        Ok(())
-    } else {
-        Err(Error::PublicKeyPadding)
+    let state = State::within(params, workspace);
+    let tail = match &*state.shifted_tail {
+        [] => &state.error[params.r() / 8..],
+        shifted => shifted,
+    };
+    match syndrome::add_piece::<K::V>(params, tail, offset, piece, state.syndrome) {
+        true => Ok(()),
+        false => Err(Error::PublicKeyPadding),
     }
 }
 
+#[inline(always)]
 fn finish<K: Machine, const M: usize>(
     params: Params,
     ciphertext: &mut [u8],
     shared: &mut [u8],
     workspace: &mut [u8],
 ) {
-    let state = State::<K::V>::within(params, workspace);
-    let error = &bytemuck::cast_slice(state.error)[..params.n() / 8];
-    let (syndrome, confirmation) = ciphertext.split_at_mut(params.syndrome_len());
-    syndrome.copy_from_slice(state.syndrome);
+    let State {
+        error,
+        sponge,
+        syndrome,
+        ..
+    } = State::within(params, workspace);
+    let (head, confirmation) = ciphertext.split_at_mut(syndrome.len());
+    head.copy_from_slice(syndrome);
     if params.confirmation {
-        session_key::confirmation::<K::V>(error, confirmation);
+        session_key::confirmation::<K::V>(sponge, error, confirmation);
     }
-    session_key::shared_secret::<K::V>(session_key::ACCEPTED, error, ciphertext, shared);
+    session_key::shared_secret::<K::V>(sponge, session_key::ACCEPTED, error, ciphertext, shared);
 }

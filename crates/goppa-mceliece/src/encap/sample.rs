@@ -3,9 +3,8 @@
 //! An attempt releases only its verdict. In particular the samples below n are gathered by a
 //! shifting network, not by a cursor, so that nothing shows which they were.
 
-use crate::lanes::{lane, lane_numbers};
 use crate::params::Params;
-use crate::workspace::{Workspace, room};
+use crate::workspace::{WIDEST, Workspace, room};
 use crate::{Error, Random};
 use goppa_arch::ct::Mask;
 use goppa_arch::{Vector, kernel};
@@ -14,29 +13,31 @@ use goppa_arch::{Vector, kernel};
 /// with a probability below 2^-106.
 pub const MAX_SAMPLING_ATTEMPTS: usize = 256;
 
-/// Lanes for an attempt: its 2t samples, and slack for whole vectors at any place.
-const fn lanes(params: Params) -> usize {
-    (2 * params.t()).next_multiple_of(8) + 8
+/// Bytes for an attempt: a lane for each of its 2t samples, and a vector of zeros after them.
+const fn attempt_len(params: Params) -> usize {
+    (8 * params.t()).next_multiple_of(WIDEST) + WIDEST
 }
 
 pub const fn sampling_room(params: Params) -> usize {
-    room(&[4 * lanes(params), 4 * params.t()])
+    room(&[attempt_len(params)])
 }
 
-/// Sets t of the first n bits of `error`, and clears all others.
+/// Sets t of the first n bits of `error`, and clears all others. Until then it serves as scratch.
+#[inline(always)]
 pub fn sample<V: Vector>(
     params: Params,
     random: &mut Random,
     error: &mut [V],
     mut workspace: Workspace,
 ) -> Result<(), Error> {
-    let positions: &mut [V] = workspace.take_bytes(4 * lanes(params));
-    let request = workspace.take(params.t() * if params.n() == params.q() { 2 } else { 4 });
+    let positions: &mut [V] = workspace.take_bytes(attempt_len(params));
+    let request_len = params.t() * if params.n() == params.q() { 2 } else { 4 };
     for _ in 0..MAX_SAMPLING_ATTEMPTS {
+        let request = &mut bytemuck::cast_slice_mut(error)[..request_len];
         random(request)?;
         let enough = first_in_range(params, request, positions);
         // That an attempt failed tells nothing about the independent one that succeeds.
-        if (enough & distinct(params.t(), positions)).declassify() {
+        if (enough & distinct(params.t(), positions, error)).declassify() {
             set_bits(params.t(), positions, error);
             return Ok(());
         }
@@ -62,62 +63,104 @@ fn first_in_range<V: Vector>(params: Params, request: &[u8], positions: &mut [V]
         entries[samples.len()..].fill(0);
 
         // Moving by the low bits of the distances first, no two samples ever meet.
-        let vectors = samples.len().div_ceil(V::LANES);
-        let spare = samples.len() - t;
+        let (vectors, spare) = (samples.len().div_ceil(V::LANES), samples.len() - t);
         for bit in 0..(usize::BITS - spare.leading_zeros()) as usize {
-            for k in 0..vectors {
-                let source = (k * V::LANES + (1 << bit)).min(vectors * V::LANES);
-                let arriving = V::load(&bytemuck::cast_slice(positions)[4 * source..]);
-                let staying = positions[k] & !positions[k].spread(DISTANCE + bit);
-                positions[k] = staying | (arriving & arriving.spread(DISTANCE + bit));
+            let bytes: &mut [u8] = bytemuck::cast_slice_mut(&mut positions[..=vectors]);
+            let receivers = (vectors * V::LANES - (1 << bit)).div_ceil(V::LANES);
+            for k in 0..receivers {
+                let window = &mut bytes[k * V::BYTES..][..(4 << bit) + V::BYTES];
+                let (own, other) = (V::load(window), V::load(&window[4 << bit..]));
+                ((own ^ tagged(own, DISTANCE + bit)) | tagged(other, DISTANCE + bit)).store(window);
+            }
+            for own in &mut positions[receivers..vectors] {
+                *own ^= tagged(*own, DISTANCE + bit);
             }
         }
-        for position in positions {
+        for position in &mut positions[..t.div_ceil(V::LANES)] {
             *position = *position & V::splat(low_bits);
         }
         Mask::below(distance, spare as u32 + 1)
     })
 }
 
-/// Whether the first t lanes differ. The lanes after them are overwritten.
-fn distinct<V: Vector>(t: usize, positions: &mut [V]) -> Mask {
-    kernel!(V, |positions| {
-        // On a circle of t, any two are at most t / 2 apart.
-        bytemuck::cast_slice_mut::<V, u32>(positions).copy_within(..t / 2 + 2 * V::LANES, t);
-        let bytes: &[u8] = bytemuck::cast_slice(positions);
+/// The lanes that have this bit set, and zeros for the others.
+#[inline(always)]
+fn tagged<V: Vector>(lanes: V, bit: usize) -> V {
+    lanes & lanes.spread(bit)
+}
+
+/// Whether the first t lanes of `positions` differ.
+fn distinct<V: Vector>(t: usize, positions: &[V], scratch: &mut [V]) -> Mask {
+    kernel!(V, |positions, scratch| {
+        // On a circle of t, any two are at most t / 2 apart. It is unrolled in 16-bit halves.
+        let halves = 2 * V::LANES;
+        let (count, reach) = (t.div_ceil(4 * halves), (t / 2).div_ceil(halves));
+        let circle: &mut [u16] = bytemuck::cast_slice_mut(scratch);
+        let circle = &mut circle[..(4 * count + reach) * halves];
+        for lap in circle.chunks_mut(t) {
+            for (half, &lane) in lap
+                .iter_mut()
+                .zip(bytemuck::cast_slice::<V, u32>(positions))
+            {
+                *half = u32::from_le(lane) as u16;
+            }
+        }
+
         let mut repeats = V::zero();
-        let (count, reach) = (t.div_ceil(V::LANES), (t / 2).div_ceil(V::LANES));
-        for shift in 1..=V::LANES {
-            let shifted: &[V::Unaligned] =
-                bytemuck::cast_slice(&bytes[4 * shift..][..(count + reach - 1) * V::BYTES]);
-            for step in 0..reach {
-                for (own, other) in positions[..count].iter().zip(&shifted[step..]) {
-                    repeats = repeats | own.equal(V::read(other));
+        for (k, own) in scratch.as_chunks::<4>().0[..count].iter().enumerate() {
+            let own = *own;
+            for shift in 1..=halves {
+                let ahead =
+                    &bytemuck::cast_slice(&scratch[4 * k..])[2 * shift..][..(reach + 3) * V::BYTES];
+                for others in bytemuck::cast_slice::<u8, V::Unaligned>(ahead).windows(4) {
+                    unroll!(4, |i| repeats =
+                        repeats | own[i].equal_halves(V::read(&others[i])));
                 }
             }
         }
-        Mask::zero(repeats.top_bits())
+        Mask::zero((repeats | repeats.shift_up(16)).top_bits())
     })
 }
 
-/// Offers each of the first t positions to every lane of `error`.
+#[cfg(cortex_m4)]
 fn set_bits<V: Vector>(t: usize, positions: &[V], error: &mut [V]) {
-    /// Vectors built at a time, in registers.
-    const TILE: usize = 4;
+    crate::cortex_m4::set_bits(&positions[..t], error);
+}
+
+/// Offers each of the first t positions to every lane of `error`.
+#[cfg(not(cortex_m4))]
+fn set_bits<V: Vector>(t: usize, positions: &[V], error: &mut [V]) {
+    const TILE: usize = 8;
     kernel!(
         V,
         |positions, error| for (tile, out) in error.chunks_mut(TILE).enumerate() {
-            let (mut numbers, mut bits) = ([V::zero(); TILE], [V::zero(); TILE]);
-            unroll!(TILE, |k| {
-                numbers[k] = lane_numbers::<V>() | V::splat(((tile * TILE + k) * V::LANES) as u32);
-            });
-            for i in 0..t {
-                let position = lane(positions, i);
-                let (number, bit) = (V::splat(position / 32), V::splat(1 << (position % 32)));
-                unroll!(TILE, |k| bits[k] =
-                    bits[k] | (numbers[k].equal(number) & bit));
+            // A position's bits are, from the bottom: the bit, the lane, the vector and the tile.
+            let vector_bit = V::BITS.ilog2() as usize;
+            let lane_and_tile = V::splat(!(31 | ((TILE - 1) * V::BITS) as u32));
+            let places = crate::lanes::lane_numbers::<V>().shift_up(5)
+                | V::splat((tile * TILE * V::BITS) as u32);
+
+            // Sum k takes the bits of every vector whose number has all the ones of k. That costs one
+            // AND each, where picking the one vector would cost two operations.
+            let mut sums = [V::zero(); TILE];
+            for &position in &bytemuck::cast_slice::<V, u32>(positions)[..t] {
+                let position = u32::from_le(position);
+                let (all, bit) = (V::splat(position), V::splat(1 << (position % 32)));
+                let mut terms = [places.equal(all & lane_and_tile) & bit; TILE];
+                unroll!(TILE, |k| {
+                    if let Some(top) = k.checked_ilog2() {
+                        terms[k] = terms[k - (1 << top)] & all.spread(vector_bit + top as usize);
+                    }
+                    sums[k] ^= terms[k];
+                });
             }
-            out.copy_from_slice(&bits[..out.len()]);
+            unroll!(TILE.ilog2() as usize, |level| unroll!(
+                TILE,
+                |k| if k >> level & 1 == 0 {
+                    sums[k] ^= sums[k + (1 << level)];
+                }
+            ));
+            out.copy_from_slice(&sums[..out.len()]);
         }
     )
 }

@@ -9,13 +9,16 @@ use goppa_arch::{Vector, kernel};
 /// Rows that share each load of the tail.
 const ROWS: usize = 8;
 
-/// Cuts the n bits of `error` into the identity block's part of the syndrome, and the tail.
-pub fn split_error(params: Params, error: &[u8], syndrome: &mut [u8], tail: &mut [u8]) {
-    let (r, error) = (params.r(), &error[..params.n() / 8]);
+/// Starts the syndrome with the identity block's part: the first r bits of `error`.
+#[inline]
+pub fn copy_head(params: Params, error: &[u8], syndrome: &mut [u8]) {
     syndrome.copy_from_slice(&error[..params.syndrome_len()]);
-    syndrome[params.syndrome_len() - 1] &= !padding_mask(r);
+    syndrome[params.syndrome_len() - 1] &= !padding_mask(params.r());
+}
 
-    let (rest, shift) = (&error[r / 8..], r % 8);
+/// Copies the other n - r bits of `error`, lined up with a row.
+pub fn copy_tail(params: Params, error: &[u8], tail: &mut [u8]) {
+    let (rest, shift) = (&error[params.r() / 8..params.n() / 8], params.r() % 8);
     if shift == 0 {
         return tail.copy_from_slice(rest);
     }
@@ -30,39 +33,53 @@ pub fn add_piece<V: Vector>(
     params: Params,
     tail: &[u8],
     offset: usize,
-    mut piece: &[u8],
+    piece: &[u8],
     syndrome: &mut [u8],
 ) -> bool {
-    let (row_len, padding) = (tail.len(), padding_mask(params.n() - params.r()));
-    let (mut row, mut column) = (offset / row_len, offset % row_len);
-    let mut last_bytes = 0;
-    kernel!(V, |tail, syndrome| while !piece.is_empty() {
-        if column == 0
-            && let Some(rows) = piece.split_off(..ROWS * row_len)
-        {
-            let bits = parities::<V, ROWS>(rows, tail) << (row % 8);
-            syndrome[row / 8] ^= bits as u8;
-            if row % 8 != 0 {
-                syndrome[row / 8 + 1] ^= (bits >> 8) as u8;
-            }
-            if padding != 0 {
-                unroll!(ROWS, |i| last_bytes |= rows[(i + 1) * row_len - 1]);
-            }
-            row += ROWS;
-            continue;
+    kernel!(V, |piece, tail, syndrome| {
+        let (row_len, padding) = (tail.len(), padding_mask(params.n() - params.r()));
+        let (mut row, mut column) = (offset / row_len, offset % row_len);
+        let (mut piece, mut last_bytes) = (piece, 0);
+        if padding != 0 {
+            let ends = piece.iter().skip(row_len - 1 - column).step_by(row_len);
+            last_bytes = ends.fold(0, |all, byte| all | byte);
         }
 
-        let part;
-        (part, piece) = piece.split_at(piece.len().min(row_len - column));
-        let bit = parities::<V, 1>(part, &tail[column..][..part.len()]);
-        syndrome[row / 8] ^= (bit << (row % 8)) as u8;
-        column += part.len();
-        if column == row_len {
-            last_bytes |= part[part.len() - 1];
-            (row, column) = (row + 1, 0);
+        while !piece.is_empty() {
+            let (mut bits, mut rows) = match column {
+                0 => leading_parities::<V>(piece, tail),
+                _ => (0, 0),
+            };
+            let mut len = rows * row_len;
+            if rows == 0 {
+                len = piece.len().min(row_len - column);
+                (bits, rows) = (parities::<V, 1>(&piece[..len], &tail[column..][..len]), 1);
+                column = (column + len) % row_len;
+            }
+            bits <<= row % 8;
+            for byte in &mut syndrome[row / 8..(row + rows).div_ceil(8)] {
+                *byte ^= bits as u8;
+                bits >>= 8;
+            }
+            row += if column == 0 { rows } else { 0 };
+            piece = &piece[len..];
         }
-    });
-    last_bytes & padding == 0
+        last_bytes & padding == 0
+    })
+}
+
+#[cfg(cortex_m4)]
+use crate::cortex_m4::leading_parities;
+
+/// The dot products with `tail` of several whole rows that begin `piece`, and their number, which
+/// is zero if there are too few.
+#[cfg(not(cortex_m4))]
+#[inline(always)]
+fn leading_parities<V: Vector>(piece: &[u8], tail: &[u8]) -> (u32, usize) {
+    match piece.get(..ROWS * tail.len()) {
+        Some(rows) => (parities::<V, ROWS>(rows, tail), ROWS),
+        None => (0, 0),
+    }
 }
 
 /// The dot products of `N` rows, back to back, with `tail`: one bit each.

@@ -12,7 +12,7 @@
 
 use super::modulus_terms;
 use super::sliced::Sliced;
-use goppa_arch::{Vector, reread};
+use goppa_arch::Vector;
 
 /// The side of the larger blocks in the larger field.
 const SIDE: usize = 7;
@@ -57,6 +57,7 @@ fn feedback<V: Vector, const M: usize>(tops: &[V], k: usize) -> V {
 }
 
 /// The product of `a` and the prepared operand, for use inside a kernel.
+#[cfg(not(cortex_m4))]
 #[inline(always)]
 pub fn apply<V: Vector, const M: usize>(
     multiplier: &Multiplier<V>,
@@ -68,7 +69,7 @@ pub fn apply<V: Vector, const M: usize>(
         if j < rest { a[j] ^ a[side + j] } else { a[j] });
     add_block_product(&mut upper, &multiplier[..DIAGONALS], &operand, side);
 
-    let (mut lower, a) = (upper, reread(a));
+    let (mut lower, a) = (upper, goppa_arch::reread(a));
     unroll!(M / 2, |j| operand[j] = a[side + j]);
     add_block_product(&mut lower, &multiplier[2 * DIAGONALS..], &operand, rest);
     unroll!(M.div_ceil(2), |j| operand[j] = a[j]);
@@ -83,6 +84,7 @@ pub fn apply<V: Vector, const M: usize>(
 }
 
 /// Adds a Hankel block of this `side` times `operand` to `sums`, loading each antidiagonal once.
+#[cfg(not(cortex_m4))]
 #[inline(always)]
 fn add_block_product<V: Vector>(
     sums: &mut [V; SIDE],
@@ -97,7 +99,7 @@ fn add_block_product<V: Vector>(
     unroll!(DIAGONALS, |k| unroll!(
         SIDE,
         |i| if i < side && i <= k && k - i < side {
-            sums[i] = sums[i].add_masked(diagonals[k], masks[k - i]);
+            sums[i] = sums[i].add_masked(diagonals[k], masks[k - i]).settle();
         }
     ));
 }

@@ -57,16 +57,31 @@ impl<const M: usize> Gf<M> {
         Self::reduce(self.unreduced_product(other))
     }
 
-    /// The inverse, as the power q - 2. Zero gives zero.
-    pub const fn inverse(self) -> Self {
-        let (mut power, mut inverse) = (self, Self::ONE);
-        let mut bit = 1;
-        while bit < M {
-            power = power.times(power);
-            inverse = inverse.times(power);
-            bit += 1;
+    /// Squares `times` times. Squaring a polynomial over GF(2) only spaces its bits out.
+    #[inline(always)]
+    const fn squared(mut self, mut times: usize) -> Self {
+        while times > 0 {
+            let mut bits = self.0 as u32;
+            bits = (bits | bits << 8) & 0x00ff_00ff;
+            bits = (bits | bits << 4) & 0x0f0f_0f0f;
+            bits = (bits | bits << 2) & 0x3333_3333;
+            self = Self::reduce((bits | bits << 1) & 0x5555_5555);
+            times -= 1;
         }
-        inverse
+        self
+    }
+
+    /// The inverse, as the power q - 2, by Itoh and Tsujii's chain. Zero gives zero.
+    pub const fn inverse(self) -> Self {
+        // `ones_k` has an exponent of k ones in binary.
+        let ones_2 = self.squared(1).times(self);
+        let ones_3 = ones_2.squared(1).times(self);
+        let ones_6 = ones_3.squared(3).times(ones_3);
+        let all_ones = match M {
+            12 => ones_6.squared(3).times(ones_3).squared(2).times(ones_2),
+            _ => ones_6.squared(6).times(ones_6),
+        };
+        all_ones.squared(1)
     }
 }
 

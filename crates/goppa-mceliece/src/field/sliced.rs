@@ -53,12 +53,6 @@ pub fn splat<V: Vector, const M: usize>(element: Gf<M>) -> Sliced<V, M> {
     planes
 }
 
-/// `sum += term`.
-#[inline(always)]
-pub fn add<V: Vector, const M: usize>(sum: &mut Sliced<V, M>, term: &Sliced<V, M>) {
-    unroll!(M, |i| sum[i] ^= term[i]);
-}
-
 /// Ones in the places of the zero elements.
 #[inline(always)]
 pub fn zeros<V: Vector, const M: usize>(planes: &Sliced<V, M>) -> V {
@@ -82,7 +76,14 @@ pub fn prepare<V: Vector, const M: usize>(multiplier: &mut Multiplier<V>, b: &Sl
 /// `a *= multiplier`.
 #[inline(always)]
 pub fn scale<V: Vector, const M: usize>(a: &mut Sliced<V, M>, multiplier: &Multiplier<V>) {
-    kernel!(V, |a, multiplier| *a = multiplier::apply(multiplier, a))
+    #[cfg(cortex_m4)]
+    {
+        let factor = *a;
+        unroll!(M, |i| a[i] = V::zero().settle());
+        add_scaled(a, &factor, multiplier);
+    }
+    #[cfg(not(cortex_m4))]
+    kernel!(V, |a, multiplier| *a = multiplier::apply(multiplier, a));
 }
 
 /// `sum += a * multiplier`.
@@ -92,10 +93,13 @@ pub fn add_scaled<V: Vector, const M: usize>(
     a: &Sliced<V, M>,
     multiplier: &Multiplier<V>,
 ) {
-    kernel!(V, |sum, a, multiplier| add(
-        sum,
-        &multiplier::apply(multiplier, a)
-    ))
+    #[cfg(cortex_m4)]
+    crate::cortex_m4::add_scaled(sum, a, multiplier);
+    #[cfg(not(cortex_m4))]
+    kernel!(V, |sum, a, multiplier| {
+        let product = multiplier::apply(multiplier, a);
+        unroll!(M, |i| sum[i] ^= product[i]);
+    });
 }
 
 /// `a *= b`, for a `b` that is used once.

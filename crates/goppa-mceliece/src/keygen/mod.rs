@@ -14,7 +14,7 @@ use crate::params::{MAX_T, Params, SEED_LEN};
 use crate::permutation::control_bits::{control_bits, control_bits_room};
 use crate::permutation::ordering::{self, ordering_room};
 use crate::secret_key::SecretKey;
-use crate::shake::Shake256;
+use crate::shake::{BLANK, Shake256};
 use crate::workspace::{Wiped, largest, room, unaligned};
 use crate::{Error, Random, Sink};
 use goppa_arch::Cpu;
@@ -50,6 +50,7 @@ pub fn generate(
 ) -> Result<(), Error> {
     dispatch!(
         cpu,
+        KEYGEN,
         generate_with(
             params,
             random: &'a mut Random<'a>,
@@ -71,6 +72,7 @@ pub fn public_key(
 ) -> Result<(), Error> {
     dispatch!(
         cpu,
+        KEYGEN,
         public_key_with(params, secret: &'a [u8], public: &'a mut Sink<'a>, workspace: &'a mut [u8])
             -> Result<(), Error>
     )
@@ -90,11 +92,11 @@ fn generate_with<K: Machine, const M: usize>(
     let ordering = workspace.take(params.q());
     let (mut b, mut g) = ([Gf::ZERO; MAX_T], [Gf::ZERO; MAX_T + 1]);
 
-    let mut seed = [0; SEED_LEN];
+    let (mut seed, mut sponge) = ([0; SEED_LEN], BLANK);
     random(&mut seed)?;
     loop {
         key.seed.copy_from_slice(&seed);
-        let mut stream = Shake256::<K::V>::new(&[&[EXPANSION_PREFIX], &seed]);
+        let mut stream = Shake256::<K::V>::new(&mut sponge, &[&[EXPANSION_PREFIX], &seed]);
         stream.squeeze(key.rejection);
         let mut good = ordering::from_stream(&mut stream, ordering, workspace.lend());
         stream.squeeze(key.goppa);

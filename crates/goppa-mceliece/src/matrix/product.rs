@@ -27,6 +27,7 @@ pub trait Product<V: Vector> {
 }
 
 /// A masked XOR for each bit.
+#[cfg_attr(cortex_m4, expect(dead_code))]
 pub struct ByMasks;
 
 impl<V: Vector> Product<V> for ByMasks {

@@ -1,6 +1,6 @@
 use super::{bit, dirty, random};
 use crate::encap::sample::{sample, sampling_room};
-use crate::encap::syndrome::{add_piece, split_error};
+use crate::encap::syndrome::{add_piece, copy_head, copy_tail};
 use crate::params::padding_mask;
 use crate::shake::{Shake256, hash_each};
 use crate::workspace::Workspace;
@@ -15,7 +15,8 @@ twin_test! {
             let (mut found, mut expected) = ([0; 300], [0; 300]);
             shake::Shake256::default().chain(&input).finalize_xof_into(&mut expected);
             let (start, end) = input.split_at(rng.usize(..=len));
-            let mut sponge = Shake256::<K::V>::new(&[start, end]);
+            let mut memory = [[7; 25]; 2];
+            let mut sponge = Shake256::<K::V>::new(&mut memory, &[start, end]);
             sponge.squeeze(&mut found[..len]);
             sponge.squeeze(&mut found[len..]);
             assert_eq!(found, expected);
@@ -77,7 +78,8 @@ twin_test! {
 
         for longest in [40, 2 * row_len, 40 * row_len, usize::MAX] {
             let (mut syndrome, mut tail) = (vec![0xff; expected.len()], vec![0xff; row_len]);
-            split_error(params, &error, &mut syndrome, &mut tail);
+            copy_head(params, &error, &mut syndrome);
+            copy_tail(params, &error, &mut tail);
             let mut offset = 0;
             while offset < key.len() {
                 let piece = &key[offset..][..rng.usize(..longest).min(key.len() - offset)];

@@ -15,7 +15,7 @@ macro_rules! twin_test {
                 for params in $crate::tests::each_size() {
                     std::println!("{cpu:?}, {:?}", params.size);
                     let rng = &mut fastrand::Rng::with_seed(params.n() as u64);
-                    dispatch!(cpu, body(params, rng: &'a mut fastrand::Rng) -> ());
+                    dispatch!(cpu, OTHER, body(params, rng: &'a mut fastrand::Rng) -> ());
                 }
             }
         }

@@ -4,7 +4,7 @@ use crate::permutation::benes;
 use crate::permutation::control_bits::{control_bits, control_bits_room};
 use crate::permutation::ordering::{self, ordering_room};
 use crate::permutation::sort::{Shape, sort};
-use crate::shake::Shake256;
+use crate::shake::{BLANK, Shake256};
 use crate::workspace::Workspace;
 use goppa_arch::Vector;
 use std::{vec, vec::Vec};
@@ -40,9 +40,9 @@ twin_test! {
         let mut bytes = dirty(ordering_room(M));
         let mut verdicts = [false; 2];
         for seed in 0_u32.. {
-            let stream = || Shake256::<K::V>::new(&[&seed.to_le_bytes()]);
+            let (input, sponge) = (seed.to_le_bytes(), &mut { BLANK });
             let mut keys = vec![[0; 4]; 1 << M];
-            stream().squeeze(keys.as_flattened_mut());
+            Shake256::<K::V>::new(sponge, &[&input]).squeeze(keys.as_flattened_mut());
             let mut expected: Vec<u16> = (0..1 << M).collect();
             expected.sort_by_key(|&i| u32::from_le_bytes(keys[usize::from(i)]));
             let distinct = expected.windows(2).all(|w| keys[usize::from(w[0])] != keys[usize::from(w[1])]);
@@ -51,7 +51,8 @@ twin_test! {
             }
 
             let mut found = vec![0; 1 << M];
-            let verdict = ordering::from_stream(&mut stream(), &mut found, Workspace::new(&mut bytes));
+            let stream = &mut Shake256::<K::V>::new(sponge, &[&input]);
+            let verdict = ordering::from_stream(stream, &mut found, Workspace::new(&mut bytes));
             assert_eq!(verdict.declassify(), distinct);
             assert!(!distinct || found == expected);
             verdicts[usize::from(distinct)] = true;

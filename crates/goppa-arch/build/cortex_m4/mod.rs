@@ -1,0 +1,62 @@
+//! The Cortex-M4 kernels, as programs that write Thumb-2 assembly.
+//!
+//! Each kernel needs all fourteen registers, of which the compiler reserves some and spills others.
+//! They use the integer unit only, so they run with the FPU off. No branch, address or condition
+//! depends on data. `src/backend/cortex_m4.rs` states what each computes.
+
+/// Appends instructions, each a format string.
+macro_rules! emit {
+    ($code:expr, $($line:literal),+ $(,)?) => {{
+        $($code.push_str(&format!(concat!("    {}", "\n"), format_args!($line)));)+
+    }};
+}
+
+mod encap;
+pub mod keccak;
+mod matrix;
+mod multiplier;
+
+pub fn kernels() -> String {
+    [
+        function("add_scaled_12", 6, multiplier::add_scaled(12, false)),
+        function("add_scaled_13", 6, multiplier::add_scaled(13, false)),
+        function("butterfly_12", 6, multiplier::add_scaled(12, true)),
+        function("butterfly_13", 6, multiplier::add_scaled(13, true)),
+        function("keccak", keccak::LOCALS, keccak::permute()),
+        function("parities_aligned", 1, encap::parities(true)),
+        function("parities_unaligned", 1, encap::parities(false)),
+        function("set_bits", 0, encap::set_bits()),
+        function("add_product", matrix::PRODUCT_LOCALS, matrix::add_product()),
+        function("fetch_words", 0, matrix::fetch_words()),
+    ]
+    .concat()
+}
+
+/// A function in a section of its own, so that the linker drops it if it is unused. The body may
+/// change any register. It finds `locals` words at `sp`, and its four arguments above them.
+fn function(name: &str, locals: usize, body: String) -> String {
+    let (name, frame) = (format!("goppa_m4_{name}"), 4 * locals);
+    let mut code = String::new();
+    emit!(
+        code,
+        ".pushsection .text.{name}, \"ax\", %progbits",
+        ".p2align 2"
+    );
+    emit!(
+        code,
+        ".global {name}",
+        ".hidden {name}",
+        ".type {name}, %function",
+        ".thumb_func"
+    );
+    emit!(code, "{name}:", "push {{r0-r11, lr}}", "sub sp, #{frame}");
+    code += &body;
+    emit!(
+        code,
+        "add sp, #{frame} + 16",
+        "pop {{r4-r11, pc}}",
+        ".ltorg"
+    );
+    emit!(code, ".size {name}, . - {name}", ".popsection");
+    code
+}

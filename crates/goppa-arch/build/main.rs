@@ -1,0 +1,29 @@
+//! Names the targets that have a back end of their own, and writes the Cortex-M4's assembly.
+
+mod cortex_m4;
+
+use std::{env, fs, io, path::Path};
+
+fn main() -> io::Result<()> {
+    println!("cargo::rerun-if-changed=build");
+    println!("cargo::rustc-check-cfg=cfg(neon, cortex_m4)");
+    let variable = |name: &str| env::var(name).unwrap_or_default();
+    let target = |key: &str| variable(&format!("CARGO_CFG_TARGET_{key}"));
+
+    let has_neon = target("FEATURE")
+        .split(',')
+        .any(|feature| feature == "neon");
+    if target("ARCH") == "aarch64" && target("ENDIAN") == "little" && has_neon {
+        println!("cargo::rustc-cfg=neon");
+    }
+    if variable("TARGET").starts_with("thumbv7em-") {
+        println!("cargo::rustc-cfg=cortex_m4");
+        let out = variable("OUT_DIR");
+        fs::write(Path::new(&out).join("kernels.s"), cortex_m4::kernels())?;
+        fs::write(
+            Path::new(&out).join("pending.rs"),
+            format!("{:?}", cortex_m4::keccak::pending()),
+        )?;
+    }
+    Ok(())
+}

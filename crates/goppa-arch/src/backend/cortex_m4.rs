@@ -1,0 +1,226 @@
+//! The Cortex-M4 back end: [`Word`] for a vector, and these kernels in assembly.
+//!
+//! The assembly is written by `build/cortex_m4/`. Each wrapper checks the lengths that its kernel
+//! relies on, and the kernels touch nothing but their arguments and the stack.
+
+use super::word::Word;
+use core::arch::{asm, global_asm};
+use core::ops::Range;
+
+global_asm!(
+    include_str!(concat!(env!("OUT_DIR"), "/kernels.s")),
+    options(raw)
+);
+
+/// A start and an end, as two words.
+#[repr(C)]
+struct Span<T>(*const T, *const T);
+
+impl<T> Span<T> {
+    fn of(items: &[T]) -> Self {
+        let Range { start, end } = items.as_ptr_range();
+        Self(start, end)
+    }
+}
+
+unsafe extern "C" {
+    fn goppa_m4_add_scaled_12(sum: *mut Word, a: *const Word, multiplier: *const Word);
+    fn goppa_m4_add_scaled_13(sum: *mut Word, a: *const Word, multiplier: *const Word);
+    fn goppa_m4_butterfly_12(sum: *mut Word, a: *mut Word, multiplier: *const Word);
+    fn goppa_m4_butterfly_13(sum: *mut Word, a: *mut Word, multiplier: *const Word);
+    fn goppa_m4_keccak(states: *mut u64);
+    fn goppa_m4_parities_aligned(
+        rows: *const u8,
+        tail: *const u8,
+        len: usize,
+        end: *const u8,
+    ) -> u32;
+    fn goppa_m4_parities_unaligned(
+        rows: *const u8,
+        tail: *const u8,
+        len: usize,
+        end: *const u8,
+    ) -> u32;
+    fn goppa_m4_set_bits(out: *mut Word, positions: *const Word, end: *const Word, first: usize);
+    fn goppa_m4_add_product(
+        strips: *mut Word,
+        panel: *const Word,
+        factors: &Span<[u8; 16]>,
+        stride: usize,
+    );
+    fn goppa_m4_fetch_words(
+        left: *const Word,
+        right: *const Word,
+        selectors: &Span<u32>,
+        out: *mut u32,
+    );
+}
+
+/// `sum += a * multiplier`, bitsliced over GF(2^M), with the multiplier in Hankel form.
+#[inline(always)]
+pub fn add_scaled<const M: usize>(sum: &mut [Word; M], a: &[Word; M], multiplier: &[Word; 39]) {
+    const { assert!(M == 12 || M == 13) };
+    let kernel = if M == 12 {
+        goppa_m4_add_scaled_12
+    } else {
+        goppa_m4_add_scaled_13
+    };
+    // SAFETY: the arrays have the lengths that the kernel for M uses.
+    unsafe { kernel(sum.as_mut_ptr(), a.as_ptr(), multiplier.as_ptr()) }
+}
+
+/// [`add_scaled`], and then `a += sum`.
+#[inline(always)]
+pub fn butterfly<const M: usize>(sum: &mut [Word; M], a: &mut [Word; M], multiplier: &[Word; 39]) {
+    const { assert!(M == 12 || M == 13) };
+    let kernel = if M == 12 {
+        goppa_m4_butterfly_12
+    } else {
+        goppa_m4_butterfly_13
+    };
+    // SAFETY: the arrays have the lengths that the kernel for M uses.
+    unsafe { kernel(sum.as_mut_ptr(), a.as_mut_ptr(), multiplier.as_ptr()) }
+}
+
+/// Keccak-f\[1600\] on the first state, whose lanes come from [`encode_lane`]. The second is scratch.
+#[inline(always)]
+pub fn keccak(states: &mut [[u64; 25]; 2]) {
+    // SAFETY: the kernel uses exactly two states.
+    unsafe { goppa_m4_keccak(states.as_mut_ptr().cast()) }
+}
+
+/// How far each word of the state has yet to be rotated left.
+static PENDING: [u8; 50] = include!(concat!(env!("OUT_DIR"), "/pending.rs"));
+
+/// Swaps that take a word's even bits to its lower half.
+const UNZIP: [(u32, u32); 4] = [
+    (1, 0x2222_2222),
+    (2, 0x0c0c_0c0c),
+    (4, 0x00f0_00f0),
+    (8, 0xff00),
+];
+
+#[inline(always)]
+fn swap_bits(word: u32, (distance, mask): (u32, u32)) -> u32 {
+    let difference = (word ^ word >> distance) & mask;
+    word ^ difference ^ difference << distance
+}
+
+/// Lane number `index` as [`keccak`] keeps it. This is linear over GF(2).
+#[inline(always)]
+pub fn encode_lane(index: usize, lane: u64) -> u64 {
+    let [low, high] =
+        [lane as u32, (lane >> 32) as u32].map(|word| UNZIP.into_iter().fold(word, swap_bits));
+    let even = (low & 0xffff | high << 16).rotate_right(PENDING[2 * index].into());
+    let odd = (low >> 16 | high & !0xffff).rotate_right(PENDING[2 * index + 1].into());
+    u64::from(even) | u64::from(odd) << 32
+}
+
+/// The inverse of [`encode_lane`].
+#[inline(always)]
+pub fn decode_lane(index: usize, lane: u64) -> u64 {
+    let even = (lane as u32).rotate_left(PENDING[2 * index].into());
+    let odd = ((lane >> 32) as u32).rotate_left(PENDING[2 * index + 1].into());
+    let [low, high] = [even & 0xffff | odd << 16, even >> 16 | odd & !0xffff]
+        .map(|word| UNZIP.into_iter().rfold(word, swap_bits));
+    u64::from(low) | u64::from(high) << 32
+}
+
+/// The dot products with `tail` of the first `3 * triples` rows, one bit each.
+#[inline(always)]
+pub fn parities(rows: &[u8], tail: &[u8], triples: usize) -> u32 {
+    assert!((1..=10).contains(&triples) && tail.len() < 1 << 16);
+    let Range { start, end } = rows[..3 * triples * tail.len()].as_ptr_range();
+    let aligned = (start.addr() | tail.as_ptr().addr() | tail.len()).is_multiple_of(4);
+    let kernel = if aligned {
+        goppa_m4_parities_aligned
+    } else {
+        goppa_m4_parities_unaligned
+    };
+    // SAFETY: `start..end` is a positive number of triples of rows as long as `tail`, and the
+    // kernel that needs alignment has it.
+    unsafe { kernel(start, tail.as_ptr(), tail.len(), end) >> (32 - 3 * triples) }
+}
+
+/// Words `8 * tile` to `8 * tile + 7` of the string with ones at the distinct `positions`, which
+/// are below 8192.
+#[inline(always)]
+pub fn set_bits(out: &mut [Word; 8], positions: &[Word], tile: usize) {
+    assert!(!positions.is_empty());
+    let Range { start, end } = positions.as_ptr_range();
+    // SAFETY: there is at least one position, and `out` has the eight words that are written.
+    unsafe { goppa_m4_set_bits(out.as_mut_ptr(), start, end, 8 * tile) }
+}
+
+/// `strips += panel * factors`, for a panel of two strips and an even number of others.
+#[inline]
+pub fn add_product(strips: &mut [Word], panel: &[Word], factors: &[[u8; 16]]) {
+    let height = panel.len() / 2;
+    assert!(height > 0 && height.is_multiple_of(4) && factors.len().is_multiple_of(2));
+    assert!(!factors.is_empty() && strips.len() / height >= factors.len());
+    // SAFETY: the kernel takes four words each of two strips at a time, at least once.
+    unsafe {
+        goppa_m4_add_product(
+            strips.as_mut_ptr(),
+            panel.as_ptr(),
+            &Span::of(factors),
+            4 * height,
+        )
+    }
+}
+
+/// Fetches four words from each of two strips. Bit `8 i + j` of selector k says that word
+/// `8 k + j` is the i-th one wanted, and may be set at most once for each i.
+#[inline]
+pub fn fetch_words(left: &[Word], right: &[Word], selectors: &[u32]) -> [[u32; 4]; 2] {
+    assert!(!selectors.is_empty() && left.len().min(right.len()) / 8 >= selectors.len());
+    let mut words = [[0; 4]; 2];
+    // SAFETY: each strip has eight words for each selector, of which there is at least one.
+    unsafe {
+        goppa_m4_fetch_words(
+            left.as_ptr(),
+            right.as_ptr(),
+            &Span::of(selectors),
+            words.as_mut_ptr().cast(),
+        )
+    };
+    words
+}
+
+/// The smaller and the larger of two words below 2^31.
+#[inline(always)]
+pub(crate) fn min_max(mut a: usize, mut b: usize) -> (usize, usize) {
+    // SAFETY: arithmetic on the named registers only.
+    unsafe {
+        asm!(
+            "subs {gap}, {b}, {a}",
+            "and {gap}, {gap}, {gap}, asr #31",
+            "add {a}, {gap}",
+            "subs {b}, {b}, {gap}",
+            a = inout(reg) a,
+            b = inout(reg) b,
+            gap = out(reg) _,
+            options(pure, nomem, nostack),
+        );
+    }
+    (a, b)
+}
+
+/// Zeroes the scratch registers, those of the FPU too where the compiler may copy through them.
+#[inline(always)]
+pub(crate) fn wipe_registers() {
+    // SAFETY: only the named registers change.
+    unsafe {
+        asm!("", in("r0") 0, in("r1") 0, in("r2") 0, in("r3") 0, in("r12") 0, options(nomem, nostack));
+        #[cfg(target_abi = "eabihf")]
+        asm!(
+            ".irp i,0,1,2,3,4,5,6,7",
+            "vmov d\\i, {0}, {0}",
+            ".endr",
+            in(reg) 0,
+            out("d0") _, out("d1") _, out("d2") _, out("d3") _,
+            out("d4") _, out("d5") _, out("d6") _, out("d7") _,
+            options(nomem, nostack, preserves_flags),
+        );
+    }
+}
