@@ -15,6 +15,9 @@ const LIBRARIES: [&str; 3] = [
     "--package=goppa",
 ];
 
+/// The unit tests hold each kernel to its plain twin. The tests left out make many large keys.
+const QUICK_TESTS: [&str; 3] = ["--lib", "--test=bad_input", "--test=key_files"];
+
 /// For each extension, a mask and a value that match only its instructions: the 64-bit PMULL and
 /// PMULL2, the group that holds EOR3 and BCAX, and a write to DIT of 1 or of a register.
 const ENCODINGS: [(&str, &[(u32, u32)]); 3] = [
@@ -39,7 +42,7 @@ pub fn check(full: bool) -> Result<()> {
     traces(&secrets, WITHOUT_PMULL, "neon", few_sets, full)?;
     traces(&secrets, CORTEX_A53, "portable", few_sets, full)?;
 
-    for cpu in [CORTEX_A53, EVERY_EXTENSION] {
+    for cpu in [CORTEX_A53, WITHOUT_PMULL, EVERY_EXTENSION] {
         println!("Vectors and tests on {}:", cpu.title);
         aarch64
             .cargo("checks", "run", cpu)?
@@ -48,12 +51,11 @@ pub fn check(full: bool) -> Result<()> {
             .args(sets)
             .args((!full).then_some("mceliece348864pcf"))
             .run()?;
-        // The unit tests hold each kernel to its plain twin, on every back end that they find.
-        let targets = if full { "--tests" } else { "--lib" };
+        let tests: &[&str] = if full { &["--tests"] } else { &QUICK_TESTS };
         aarch64
             .cargo(".", "test", cpu)?
             .args(LIBRARIES)
-            .arg(targets)
+            .args(tests)
             .run()?;
     }
     Ok(())

@@ -165,6 +165,8 @@ fn build_peers(aarch64: &Aarch64) -> Result<Program> {
     let flags = ["-Ctarget-feature=+aes"];
     aarch64
         .cargo_with("bench/aarch64", "build", &flags)?
+        // The crate's -fPIC keeps the C compiler from inlining. PQClean's own makefiles have none.
+        .env("CFLAGS_aarch64_unknown_linux_gnu", "-fPIE")
         .run()?;
     Program::at(aarch64.toolchain.program("bench/aarch64", "peers"))
 }

@@ -74,7 +74,7 @@ pub fn counts(figures: &Figures) -> String {
             &registers,
         ),
         (
-            "Field arithmetic, instructions an element:",
+            "Field arithmetic, instructions for each result:",
             &by_library(FIELD_OPERATIONS),
         ),
     ]
