@@ -89,10 +89,11 @@ pub trait Vector:
         unsafe { core::ptr::from_ref(bytes).cast::<Self>().read_unaligned() }
     }
 
-    /// Reads four vectors, with one instruction where the CPU has such.
+    /// Where the back end has a schedule that the compiler does not find: cuts `rows` into eight as
+    /// long as `mask`, and for each gives a vector with the parity of its AND with `mask`.
     #[inline(always)]
-    fn read_four([a, b, c, d]: &[Self::Unaligned; 4]) -> [Self; 4] {
-        [Self::read(a), Self::read(b), Self::read(c), Self::read(d)]
+    fn masked_sums(_rows: &[u8], _mask: &[u8]) -> Option<[Self; 8]> {
+        None
     }
 
     /// A mask for many calls of [`Self::add_masked`], in the form that is cheapest there.

@@ -1,10 +1,14 @@
 //! Leaving no secret behind: buffers, the stack and the registers.
 
-use core::mem::MaybeUninit;
+#[cfg(cortex_m4)]
+use crate::cortex_m4::wipe_stack;
 
 /// Zeroes `bytes` at the speed of `memset`, in a way that the compiler cannot drop.
 #[inline]
 pub fn wipe(bytes: &mut [u8]) {
+    #[cfg(cortex_m4)]
+    crate::cortex_m4::zero(bytes);
+    #[cfg(not(cortex_m4))]
     bytes.fill(0);
     zeroize::optimization_barrier(bytes);
 }
@@ -42,9 +46,10 @@ fn below_caller<R>(work: impl FnOnce() -> R) -> R {
     work()
 }
 
+#[cfg(not(cortex_m4))]
 #[inline(never)]
 fn wipe_stack<const STACK: usize>() {
-    let mut area = MaybeUninit::<[u8; STACK]>::uninit();
+    let mut area = core::mem::MaybeUninit::<[u8; STACK]>::uninit();
     // SAFETY: writes exactly the one array that `area` has room for.
     unsafe { area.as_mut_ptr().write_bytes(0, 1) };
     zeroize::optimization_barrier(&area);

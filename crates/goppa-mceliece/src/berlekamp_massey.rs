@@ -47,18 +47,22 @@ pub fn shortest_recurrence<K: Machine, const M: usize>(
             previous[k] = K::Row::pack(&elements[k * len..]);
         }
 
-        let mut previous_discrepancy = K::Row::<M>::factor(Gf::ONE);
+        let [mut factor, mut previous_discrepancy] = [Zeroable::zeroed(); 2];
+        K::Row::<M>::set_factor(&mut previous_discrepancy, Gf::ONE);
         let (mut divisor, mut length) = (Gf::ONE, 0);
         for step in 0..2 * t {
             // The last discrepancy of the previous row is spent, and L needs its place.
             let border = n - 1 - step;
             K::Row::<M>::clear(&mut previous[border / len], border % len);
 
-            let factor = K::Row::factor(if DIVIDES {
-                discrepancy * divisor.inverse()
-            } else {
-                discrepancy
-            });
+            K::Row::set_factor(
+                &mut factor,
+                if DIVIDES {
+                    discrepancy * divisor.inverse()
+                } else {
+                    discrepancy
+                },
+            );
             let grows = !discrepancy.is_zero() & Mask::below(2 * length, step as u32 + 1);
             // Element N of the previous row is 1 until the recurrence first grows, then 0.
             let top = Gf(discrepancy.0 & Mask::zero(length).bits() as u16);

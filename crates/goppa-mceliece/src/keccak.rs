@@ -55,22 +55,24 @@ impl<V: Shuffle> Lanes for Parallel<V> {
     }
 }
 
-/// Permutes the first of `states`. The rounds go back and forth between the two.
-pub fn permute<V: Vector, L: Lanes>([state, other]: &mut [[L::Lane; 25]; 2]) {
-    kernel!(
-        V,
-        |state, other| for constants in ROUND_CONSTANTS.as_chunks::<2>().0 {
-            round::<L>(state, other, constants[0]);
-            round::<L>(other, state, constants[1]);
+pub fn permute<V: Vector, L: Lanes>(state: &mut [L::Lane; 25]) {
+    kernel!(V, |state| {
+        let (mut even, mut odd) = (*state, *state);
+        for constants in ROUND_CONSTANTS.as_chunks::<2>().0 {
+            round::<L>(&even, &mut odd, constants[0]);
+            round::<L>(&odd, &mut even, constants[1]);
         }
-    )
+        *state = even;
+    })
 }
 
 /// A single state, whose lanes the back end may keep in a form of its own.
 #[cfg(not(cortex_m4))]
 pub mod one {
-    pub fn permute<V: super::Vector>(states: &mut [[u64; 25]; 2]) {
-        super::permute::<V, super::Single>(states);
+    pub const STATES: usize = 1;
+
+    pub fn permute<V: super::Vector>([state]: &mut [[u64; 25]; STATES]) {
+        super::permute::<V, super::Single>(state);
     }
 
     #[inline(always)]
@@ -85,9 +87,12 @@ pub mod one {
 pub mod one {
     pub use goppa_arch::cortex_m4::{decode_lane, encode_lane};
 
+    /// The second is scratch, which would otherwise add to the deepest stack.
+    pub const STATES: usize = 2;
+
     #[inline(always)]
     #[allow(clippy::extra_unused_type_parameters)]
-    pub fn permute<V>(states: &mut [[u64; 25]; 2]) {
+    pub fn permute<V>(states: &mut [[u64; 25]; STATES]) {
         goppa_arch::cortex_m4::keccak(states);
     }
 }

@@ -202,7 +202,10 @@ fn run_with<K: Machine, const M: usize>(
         }
         "sample" => {
             // Distinct samples, of which every other one may be out of range: one attempt succeeds.
-            let (request, error) = (input.bytes::<[u8; 4]>(4 * t), input.bytes(params.n() / 8));
+            let (request, memory) = (
+                input.bytes::<[u8; 4]>(4 * t),
+                input.bytes(sample::sampling_room(params)),
+            );
             for (i, pair) in request.iter_mut().enumerate() {
                 let position = (16 * i) as u16 | u16::from(pair[0] & 14);
                 let other = (position + 1) | (u16::from(pair[1] & 1) * 0x1fff);
@@ -212,12 +215,7 @@ fn run_with<K: Machine, const M: usize>(
                 out.copy_from_slice(&request.as_flattened()[..out.len()]);
                 Ok::<(), Aborted>(())
             };
-            marked!(sample::sample::<K::V>(
-                params,
-                &mut random,
-                error,
-                input.workspace
-            ));
+            marked!(sample::sample::<K::V>(params, &mut random, memory));
         }
         "syndrome" | "syndrome-rows" => {
             let (tail, sum) = (

@@ -10,9 +10,9 @@ const RATE: usize = 136;
 const FIRST_PADDING: u8 = 0x1f;
 const LAST_PADDING: u8 = 0x80;
 
-/// A sponge's memory: its state, and the permutation's scratch.
-pub type Sponge = [[u64; 25]; 2];
-pub const BLANK: Sponge = [[0; 25]; 2];
+/// A sponge's memory: its state, and any scratch that the permutation needs.
+pub type Sponge = [[u64; 25]; one::STATES];
+pub const BLANK: Sponge = [[0; 25]; one::STATES];
 
 /// SHAKE256 of some input, as a stream.
 pub struct Shake256<'a, V> {
@@ -107,7 +107,7 @@ pub fn hash_each<'a, K: Machine, const PARTS: usize>(
     let ways = K::Keccak::WAYS;
     for (group, digests) in digests.chunks_mut(ways).enumerate() {
         let len: usize = message(0).iter().map(|part| part.len()).sum();
-        let mut state = [[K::Keccak::splat(0); 25]; 2];
+        let mut state = [K::Keccak::splat(0); 25];
         for start in (0..=len).step_by(RATE) {
             let words: &mut [u64] = bytemuck::cast_slice_mut(&mut state);
             for way in 0..digests.len() {

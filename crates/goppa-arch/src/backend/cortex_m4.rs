@@ -4,7 +4,8 @@
 //! relies on, and the kernels touch nothing but their arguments and the stack.
 
 use super::word::Word;
-use core::arch::{asm, global_asm};
+use crate::Vector;
+use core::arch::{asm, global_asm, naked_asm};
 use core::ops::Range;
 
 global_asm!(
@@ -222,5 +223,36 @@ pub(crate) fn wipe_registers() {
             out("d4") _, out("d5") _, out("d6") _, out("d7") _,
             options(nomem, nostack, preserves_flags),
         );
+    }
+}
+
+/// Zeroes the `STACK` bytes below the caller's frame, without a frame of its own.
+#[unsafe(naked)]
+pub(crate) extern "C" fn wipe_stack<const STACK: usize>() {
+    naked_asm!(
+        "mov r0, sp",
+        "movw r1, #{pairs}",
+        "movs r2, #0",
+        "movs r3, #0",
+        "2: push {{r2, r3}}",
+        "subs r1, #1",
+        "bhi 2b",
+        "mov sp, r0",
+        "bx lr",
+        pairs = const STACK.div_ceil(8),
+    )
+}
+
+/// Like `bytes.fill(0)`, for which the compiler's library takes an instruction a byte.
+#[inline(never)]
+pub(crate) fn zero(bytes: &mut [u8]) {
+    // The barrier keeps the compiler from turning the loops back into calls.
+    let (head, runs, tail) = bytemuck::pod_align_to_mut::<u8, [Word; 8]>(bytes);
+    for [a, b, c, d, e, f, g, h] in runs {
+        let zero = Word::zero().settle();
+        (*a, *b, *c, *d, *e, *f, *g, *h) = (zero, zero, zero, zero, zero, zero, zero, zero);
+    }
+    for byte in head.iter_mut().chain(tail) {
+        *byte = Word::zero().settle().bits() as u8;
     }
 }

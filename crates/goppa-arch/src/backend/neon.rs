@@ -185,10 +185,40 @@ impl<const SHA3: bool> Vector for Neon<SHA3> {
     }
 
     #[inline(always)]
-    fn read_four(bytes: &[Self::Unaligned; 4]) -> [Self; 4] {
-        // SAFETY: the load reads exactly the array.
-        let uint8x16x4_t(a, b, c, d) = unsafe { vld1q_u8_x4(bytes.as_ptr().cast()) };
-        [Self(a), Self(b), Self(c), Self(d)]
+    fn masked_sums(rows: &[u8], mask: &[u8]) -> Option<[Self; 8]> {
+        const LAST_BYTES: [[u8; 16]; 2] = [[0; 16], [0xff; 16]];
+        let len = mask.len();
+        if len < 64 || rows.len() / 8 < len {
+            return None;
+        }
+        // The last vector ends where the row does, and leaves out the bytes already counted.
+        let last =
+            Self::read(mask.last_chunk()?) & Self::load(&LAST_BYTES.as_flattened()[len % 16..]);
+        let mut sums = [Self::zero().0; 8];
+        // Four rows are in flight at a time, so that an in-order core never waits for a result.
+        // SAFETY: there are eight rows of `len >= 64` bytes. The loops take whole runs of 64 and
+        // of 16 bytes from each and from `mask`, then the last 16 of each. BCAX needs `SHA3`.
+        unsafe {
+            asm!(
+                include_str!("masked_sums.s"),
+                sha3 = const SHA3 as u8,
+                column = inout(reg) rows.as_ptr() => _,
+                mask = inout(reg) mask.as_ptr() => _,
+                len = in(reg) len,
+                left = out(reg) _,
+                row = out(reg) _,
+                inout("v0") sums[0], inout("v1") sums[1], inout("v2") sums[2], inout("v3") sums[3],
+                inout("v4") sums[4], inout("v5") sums[5], inout("v6") sums[6], inout("v7") sums[7],
+                in("v11") last.0,
+                out("v12") _, out("v13") _, out("v14") _, out("v15") _,
+                out("v16") _, out("v17") _, out("v18") _, out("v19") _,
+                out("v20") _, out("v21") _, out("v22") _, out("v23") _,
+                out("v24") _, out("v25") _, out("v26") _, out("v27") _,
+                out("v28") _, out("v29") _, out("v30") _, out("v31") _,
+                options(pure, readonly, nostack),
+            );
+        }
+        Some(sums.map(Self))
     }
 
     #[inline]

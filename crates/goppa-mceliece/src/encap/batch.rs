@@ -3,7 +3,7 @@
 //! The tails of a group of error vectors are the columns of a matrix, which the key multiplies with
 //! key generation's kernel. So the key is read once for the group, and turned into strips on the way.
 
-use super::sample::{sample, sampling_room};
+use super::sample::{error_len, sample, sampling_room};
 use super::{check_public_key, syndrome};
 use crate::dispatch::Machine;
 use crate::matrix::product::{Picked, Product};
@@ -33,10 +33,6 @@ impl Params {
         let kept = room(&[GROUP * error_len(self), GROUP * tail_len(self)]);
         unaligned(kept + largest(&[sampling_room(self), product]))
     }
-}
-
-const fn error_len(params: Params) -> usize {
-    (params.n() / 8).next_multiple_of(WIDEST)
 }
 
 const fn tail_len(params: Params) -> usize {
@@ -115,12 +111,11 @@ fn encapsulate_group<K: Machine>(
     for (i, ciphertext) in ciphertexts.chunks_mut(len).enumerate() {
         let error = &mut errors[i * error_len(params)..][..error_len(params)];
         let tail = &mut tails[i * tail_len(params)..][..params.row_len()];
-        sample::<K::V>(
-            params,
-            random,
-            bytemuck::cast_slice_mut(error),
-            workspace.lend(),
-        )?;
+        let memory: &mut [K::V] = workspace.lend().take_bytes(sampling_room(params));
+        sample(params, random, memory)?;
+        error.copy_from_slice(
+            &bytemuck::cast_slice(memory)[sampling_room(params) - error_len(params)..],
+        );
         syndrome::copy_head(params, error, &mut ciphertext[..syndrome_len]);
         syndrome::copy_tail(params, error, tail);
         if count < SMALLEST_GROUP {

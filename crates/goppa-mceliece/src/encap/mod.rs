@@ -9,8 +9,9 @@ use crate::params::{Params, padding_mask};
 use crate::shake::Sponge;
 use crate::workspace::{Wiped, Workspace, largest, room, unaligned};
 use crate::{Error, Random, session_key};
+use bytemuck::Pod;
 use goppa_arch::Cpu;
-use sample::sampling_room;
+use sample::{error_len, sampling_room};
 
 pub use batch::encapsulate_batch;
 pub use sample::MAX_SAMPLING_ATTEMPTS;
@@ -19,12 +20,15 @@ impl Params {
     /// Bytes of workspace for [`encapsulate`] and [`Encapsulation`].
     #[inline]
     pub const fn encap_workspace_len(self) -> usize {
-        let hashing = room(&[
-            shifted_tail_len(self),
-            self.syndrome_len(),
-            size_of::<Sponge>(),
-        ]);
-        unaligned(room(&[self.n() / 8]) + largest(&[sampling_room(self), hashing]))
+        unaligned(self.encap_room())
+    }
+
+    /// The error vector comes last. Before it lie, in turn, sampling's scratch, the syndrome so far
+    /// and the sponge.
+    const fn encap_room(self) -> usize {
+        let absorbing = room(&[shifted_tail_len(self), self.syndrome_len()]);
+        let front = largest(&[absorbing, room(&[size_of::<Sponge>()])]);
+        largest(&[sampling_room(self), front + error_len(self)])
     }
 }
 
@@ -162,25 +166,28 @@ impl<'w> Encapsulation<'w> {
     }
 }
 
-/// What an encapsulation keeps in its workspace. Sampling first uses all that follows `error`.
-struct State<'a> {
-    error: &'a [u8],
-    shifted_tail: &'a mut [u8],
-    syndrome: &'a mut [u8],
-    sponge: &'a mut Sponge,
+/// The part of the workspace that is used, from its first aligned byte.
+#[inline(always)]
+fn memory<T: Pod>(params: Params, workspace: &mut [u8]) -> &mut [T] {
+    Workspace::new(workspace).take_bytes(params.encap_room())
 }
 
-impl<'a> State<'a> {
-    #[inline(always)]
-    fn within(params: Params, workspace: &'a mut [u8]) -> Self {
-        let mut workspace = Workspace::new(workspace);
-        Self {
-            error: workspace.take(params.n() / 8),
-            shifted_tail: workspace.take(shifted_tail_len(params)),
-            syndrome: workspace.take(params.syndrome_len()),
-            sponge: &mut workspace.take(1)[0],
-        }
-    }
+/// The error vector, and the room before it.
+#[inline(always)]
+fn error_and_front(params: Params, workspace: &mut [u8]) -> (&[u8], &mut [u8]) {
+    let (front, error) =
+        memory(params, workspace).split_at_mut(params.encap_room() - error_len(params));
+    (&error[..params.n() / 8], front)
+}
+
+/// The syndrome so far, and the shifted tail if there is one.
+#[inline(always)]
+fn syndrome_and_tail(params: Params, front: &mut [u8]) -> (&mut [u8], &mut [u8]) {
+    let mut front = Workspace::new(front);
+    (
+        front.take(params.syndrome_len()),
+        front.take(shifted_tail_len(params)),
+    )
 }
 
 #[inline(always)]
@@ -189,17 +196,12 @@ fn start<K: Machine, const M: usize>(
     random: &mut Random,
     workspace: &mut [u8],
 ) -> Result<(), Error> {
-    let mut sampling = Workspace::new(workspace);
-    sample::sample::<K::V>(
-        params,
-        random,
-        sampling.take_bytes(params.n() / 8),
-        sampling,
-    )?;
-    let state = State::within(params, workspace);
-    syndrome::copy_head(params, state.error, state.syndrome);
-    if !state.shifted_tail.is_empty() {
-        syndrome::copy_tail(params, state.error, state.shifted_tail);
+    sample::sample::<K::V>(params, random, memory(params, workspace))?;
+    let (error, front) = error_and_front(params, workspace);
+    let (syndrome, shifted_tail) = syndrome_and_tail(params, front);
+    syndrome::copy_head(params, error, syndrome);
+    if !shifted_tail.is_empty() {
+        syndrome::copy_tail(params, error, shifted_tail);
     }
     Ok(())
 }
@@ -211,12 +213,12 @@ fn absorb<K: Machine, const M: usize>(
     piece: &[u8],
     workspace: &mut [u8],
 ) -> Result<(), Error> {
-    let state = State::within(params, workspace);
-    let tail = match &*state.shifted_tail {
-        [] => &state.error[params.r() / 8..],
-        shifted => shifted,
+    let (error, front) = error_and_front(params, workspace);
+    let (syndrome, tail) = match syndrome_and_tail(params, front) {
+        (syndrome, []) => (syndrome, &error[params.r() / 8..]),
+        (syndrome, shifted) => (syndrome, &*shifted),
     };
-    match syndrome::add_piece::<K::V>(params, tail, offset, piece, state.syndrome) {
+    match syndrome::add_piece::<K::V>(params, tail, offset, piece, syndrome) {
         true => Ok(()),
         false => Err(Error::PublicKeyPadding),
     }
@@ -229,14 +231,10 @@ fn finish<K: Machine, const M: usize>(
     shared: &mut [u8],
     workspace: &mut [u8],
 ) {
-    let State {
-        error,
-        sponge,
-        syndrome,
-        ..
-    } = State::within(params, workspace);
-    let (head, confirmation) = ciphertext.split_at_mut(syndrome.len());
-    head.copy_from_slice(syndrome);
+    let (error, front) = error_and_front(params, workspace);
+    let (syndrome, confirmation) = ciphertext.split_at_mut(params.syndrome_len());
+    syndrome.copy_from_slice(syndrome_and_tail(params, front).0);
+    let sponge = &mut Workspace::new(front).take(1)[0];
     if params.confirmation {
         session_key::confirmation::<K::V>(sponge, error, confirmation);
     }

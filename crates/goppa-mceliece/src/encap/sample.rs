@@ -4,8 +4,9 @@
 //! shifting network, not by a cursor, so that nothing shows which they were.
 
 use crate::params::Params;
-use crate::workspace::{WIDEST, Workspace, room};
+use crate::workspace::{WIDEST, largest, room};
 use crate::{Error, Random};
+use core::cell::Cell;
 use goppa_arch::ct::Mask;
 use goppa_arch::{Vector, kernel};
 
@@ -18,26 +19,37 @@ const fn attempt_len(params: Params) -> usize {
     (8 * params.t()).next_multiple_of(WIDEST) + WIDEST
 }
 
-pub const fn sampling_room(params: Params) -> usize {
-    room(&[attempt_len(params)])
+/// Bytes for the error vector, in whole vectors.
+pub const fn error_len(params: Params) -> usize {
+    room(&[params.n() / 8])
 }
 
-/// Sets t of the first n bits of `error`, and clears all others. Until then it serves as scratch.
+/// Bytes that [`sample`] needs. The error vector overwrites all but the first t positions.
+pub const fn sampling_room(params: Params) -> usize {
+    let positions = room(&[4 * params.t()]);
+    largest(&[
+        attempt_len(params) + positions + 2 * WIDEST,
+        positions + error_len(params),
+    ])
+}
+
+/// Writes an error vector to the last [`error_len`] bytes of `memory`. The rest is scratch.
 #[inline(always)]
 pub fn sample<V: Vector>(
     params: Params,
     random: &mut Random,
-    error: &mut [V],
-    mut workspace: Workspace,
+    memory: &mut [V],
 ) -> Result<(), Error> {
-    let positions: &mut [V] = workspace.take_bytes(attempt_len(params));
     let request_len = params.t() * if params.n() == params.q() { 2 } else { 4 };
     for _ in 0..MAX_SAMPLING_ATTEMPTS {
-        let request = &mut bytemuck::cast_slice_mut(error)[..request_len];
+        let (positions, scratch) = memory.split_at_mut(attempt_len(params) / V::BYTES);
+        let request = &mut bytemuck::cast_slice_mut(scratch)[..request_len];
         random(request)?;
         let enough = first_in_range(params, request, positions);
         // That an attempt failed tells nothing about the independent one that succeeds.
-        if (enough & distinct(params.t(), positions, error)).declassify() {
+        if (enough & distinct(params.t(), positions, scratch)).declassify() {
+            let (positions, error) =
+                memory.split_at_mut(memory.len() - error_len(params) / V::BYTES);
             set_bits(params.t(), positions, error);
             return Ok(());
         }
@@ -65,15 +77,21 @@ fn first_in_range<V: Vector>(params: Params, request: &[u8], positions: &mut [V]
         // Moving by the low bits of the distances first, no two samples ever meet.
         let (vectors, spare) = (samples.len().div_ceil(V::LANES), samples.len() - t);
         for bit in 0..(usize::BITS - spare.leading_zeros()) as usize {
-            let bytes: &mut [u8] = bytemuck::cast_slice_mut(&mut positions[..=vectors]);
-            let receivers = (vectors * V::LANES - (1 << bit)).div_ceil(V::LANES);
-            for k in 0..receivers {
-                let window = &mut bytes[k * V::BYTES..][..(4 << bit) + V::BYTES];
-                let (own, other) = (V::load(window), V::load(&window[4 << bit..]));
-                ((own ^ tagged(own, DISTANCE + bit)) | tagged(other, DISTANCE + bit)).store(window);
-            }
-            for own in &mut positions[receivers..vectors] {
-                *own ^= tagged(*own, DISTANCE + bit);
+            let tag = DISTANCE + bit;
+            if 1 << bit < V::LANES {
+                let bytes: &mut [u8] = bytemuck::cast_slice_mut(&mut positions[..=vectors]);
+                for k in 0..vectors {
+                    let window = &mut bytes[k * V::BYTES..][..2 * V::BYTES];
+                    let (own, other) = (V::load(window), V::load(&window[4 << bit..]));
+                    (own ^ tagged(own, tag) ^ tagged(other, tag)).store(window);
+                }
+            } else {
+                let cells = Cell::from_mut(&mut positions[..vectors]).as_slice_of_cells();
+                for (own, other) in cells.iter().zip(&cells[(1 << bit) / V::LANES..]) {
+                    let moving = tagged(other.get(), tag);
+                    other.set(other.get() ^ moving);
+                    own.set(own.get() ^ moving);
+                }
             }
         }
         for position in &mut positions[..t.div_ceil(V::LANES)] {

@@ -90,7 +90,11 @@ fn parities<V: Vector, const N: usize>(rows: &[u8], tail: &[u8]) -> u32 {
     let (whole, rest) = (len / V::BYTES, len % V::BYTES);
     let mut sums = [V::zero(); ROWS];
 
-    if whole == 0 {
+    if N == ROWS
+        && let Some(scheduled) = V::masked_sums(rows, tail)
+    {
+        sums = scheduled;
+    } else if whole == 0 {
         unroll!(N, |i| {
             let pairs = rows[i * len..].iter().zip(tail);
             let sum = pairs.fold(0, |sum, (a, b)| sum ^ (a & b));
@@ -101,16 +105,7 @@ fn parities<V: Vector, const N: usize>(rows: &[u8], tail: &[u8]) -> u32 {
         let mut row_vectors = [tail_vectors; N];
         unroll!(N, |i| row_vectors[i] =
             vectors::<V>(&rows[i * len..], whole));
-        let fours = if V::MANY_REGISTERS { whole / 4 } else { 0 };
-        for k in 0..fours {
-            let mut masks = V::read_four(&tail_vectors.as_chunks().0[..fours][k]);
-            unroll!(4, |j| masks[j] = masks[j].as_mask());
-            unroll!(N, |i| {
-                let bits = V::read_four(&row_vectors[i].as_chunks().0[..fours][k]);
-                unroll!(4, |j| sums[i] = sums[i].add_masked(bits[j], masks[j]));
-            });
-        }
-        for k in 4 * fours..whole {
+        for k in 0..whole {
             let bits = V::read(&tail_vectors[k]);
             unroll!(N, |i| sums[i] ^= V::read(&row_vectors[i][k]) & bits);
         }

@@ -132,8 +132,9 @@ fn product_by_rows<K: Machine, const M: usize>(
             row[k] = K::Row::pack(&b[k * len..]);
             sum[k] = Zeroable::zeroed();
         }
+        let mut factor = Zeroable::zeroed();
         for i in 0..t {
-            let factor = K::Row::factor(a[i]);
+            K::Row::set_factor(&mut factor, a[i]);
             let mut above = Zeroable::zeroed();
             for k in (0..row.len()).rev() {
                 let mut block = sum[k];

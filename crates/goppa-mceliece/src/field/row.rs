@@ -8,7 +8,7 @@ use super::multiplier::Multiplier;
 use super::scalar::times_low_terms;
 use super::sliced::{self, Sliced};
 use crate::subset_sums::Sources;
-use bytemuck::{Pod, Zeroable};
+use bytemuck::Pod;
 use core::marker::PhantomData;
 use goppa_arch::ct::Mask;
 use goppa_arch::{Shuffle, Vector, Word};
@@ -37,7 +37,7 @@ pub trait Row<const M: usize> {
     fn clear(block: &mut Self::Block, index: usize);
     /// Drops the first element of `block` and appends the first of `next`.
     fn slide(block: &Self::Block, next: &Self::Block) -> Self::Block;
-    fn factor(element: Gf<M>) -> Self::Factor;
+    fn set_factor(factor: &mut Self::Factor, element: Gf<M>);
     /// `sum += factor * block`.
     fn add_scaled(sum: &mut Self::Block, factor: &Self::Factor, block: &Self::Block);
 }
@@ -95,10 +95,8 @@ impl<const M: usize> Row<M> for BitRow {
     }
 
     #[inline(always)]
-    fn factor(element: Gf<M>) -> Self::Factor {
-        let mut multiplier = Zeroable::zeroed();
-        sliced::prepare(&mut multiplier, &sliced::splat(element));
-        multiplier
+    fn set_factor(factor: &mut Self::Factor, element: Gf<M>) {
+        sliced::prepare(factor, &sliced::splat(element));
     }
 
     #[inline(always)]
@@ -165,7 +163,7 @@ impl<V: Shuffle, const M: usize> Row<M> for ByteRow<V> {
     }
 
     #[inline(always)]
-    fn factor(element: Gf<M>) -> Self::Factor {
+    fn set_factor(tables: &mut Self::Factor, element: Gf<M>) {
         const EACH_WORD: u64 = 0x0001_0001_0001_0001;
         const LOW_AND_HIGH_BYTES: Sources = Sources::new([[0, 2, 4, 6], [1, 3, 5, 7]]);
         // Four 16-bit words, each times z^shift. What overflows is small enough to reduce once.
@@ -177,7 +175,6 @@ impl<V: Shuffle, const M: usize> Row<M> for ByteRow<V> {
 
         // The element times 1, z, z^2 and z^3; then times z^4 to z^7; and so on.
         let mut multiples = shifted(u64::from(element.0) * (1 | 1 << 17 | 1 << 34 | 1 << 51), 0);
-        let mut tables = [V::zero(); 8];
         unroll!(3, |nibble| {
             if nibble > 0 {
                 multiples = shifted(multiples, 4);
@@ -189,7 +186,6 @@ impl<V: Shuffle, const M: usize> Row<M> for ByteRow<V> {
             let last = V::splat((shifted(multiples, 1) >> 48) as u32);
             [tables[6], tables[7]] = [last.look_up(V::zero()), last.look_up(V::splat(0x0101_0101))];
         }
-        tables
     }
 
     #[inline(always)]

@@ -1,9 +1,8 @@
-use super::{bit, dirty, random};
-use crate::encap::sample::{sample, sampling_room};
+use super::{bit, random};
+use crate::encap::sample::{error_len, sample, sampling_room};
 use crate::encap::syndrome::{add_piece, copy_head, copy_tail};
 use crate::params::padding_mask;
-use crate::shake::{Shake256, hash_each};
-use crate::workspace::Workspace;
+use crate::shake::{BLANK, Shake256, hash_each};
 use goppa_arch::Vector;
 use shake::digest::{ExtendableOutput, Update};
 use std::{vec, vec::Vec};
@@ -15,7 +14,7 @@ twin_test! {
             let (mut found, mut expected) = ([0; 300], [0; 300]);
             shake::Shake256::default().chain(&input).finalize_xof_into(&mut expected);
             let (start, end) = input.split_at(rng.usize(..=len));
-            let mut memory = [[7; 25]; 2];
+            let mut memory = BLANK.map(|_| [7; 25]);
             let mut sponge = Shake256::<K::V>::new(&mut memory, &[start, end]);
             sponge.squeeze(&mut found[..len]);
             sponge.squeeze(&mut found[len..]);
@@ -56,10 +55,10 @@ twin_test! {
                 expected = (positions.len() == t).then_some(positions);
                 Ok(())
             };
-            let mut error = vec![!K::V::zero(); n.div_ceil(K::V::BITS)];
-            let mut bytes = dirty(sampling_room(params));
-            sample(params, &mut source, &mut error, Workspace::new(&mut bytes)).unwrap();
-            let ones = (0..error.len() * K::V::BITS).filter(|&i| bit(&error, i));
+            let mut memory = vec![!K::V::zero(); sampling_room(params) / K::V::BYTES];
+            sample(params, &mut source, &mut memory).unwrap();
+            let error = &memory[memory.len() - error_len(params) / K::V::BYTES..];
+            let ones = (0..error.len() * K::V::BITS).filter(|&i| bit(error, i));
             assert_eq!(Some(ones.collect()), expected);
         }
     }
