@@ -19,12 +19,13 @@ pub fn add_scaled<V: Vector, const M: usize>(
 }
 
 #[inline(always)]
-pub fn butterfly<V: Vector, const M: usize>(
+pub fn butterfly<V: Vector, const M: usize, const TRANSPOSED: bool>(
     low: &mut Sliced<V, M>,
     high: &mut Sliced<V, M>,
     points: &Multiplier<V>,
 ) {
-    assembly::butterfly::<M>(cast_mut(low), cast_mut(high), cast_ref(points));
+    let (sum, operand) = if TRANSPOSED { (high, low) } else { (low, high) };
+    assembly::butterfly::<M, TRANSPOSED>(cast_mut(sum), cast_mut(operand), cast_ref(points));
 }
 
 /// The dot products with `tail` of the whole triples of rows that begin `piece`, up to 24 rows, and

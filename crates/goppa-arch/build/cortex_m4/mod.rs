@@ -17,11 +17,15 @@ mod matrix;
 mod multiplier;
 
 pub fn kernels() -> String {
+    let in_field = |m: usize| {
+        let (product, sum) = (multiplier::add_scaled(m), multiplier::add_back(m));
+        function(&format!("add_scaled_{m}"), 6, product.clone())
+            + &function(&format!("butterfly_{m}"), 6, product.clone() + &sum)
+            + &function(&format!("transposed_butterfly_{m}"), 6, sum + &product)
+    };
     [
-        function("add_scaled_12", 6, multiplier::add_scaled(12, false)),
-        function("add_scaled_13", 6, multiplier::add_scaled(13, false)),
-        function("butterfly_12", 6, multiplier::add_scaled(12, true)),
-        function("butterfly_13", 6, multiplier::add_scaled(13, true)),
+        in_field(12),
+        in_field(13),
         function("keccak", keccak::LOCALS, keccak::permute()),
         function("parities_aligned", 1, encap::parities(true)),
         function("parities_unaligned", 1, encap::parities(false)),

@@ -12,9 +12,8 @@ const DIAGONALS: usize = 13;
 const SUM: usize = 24;
 const OPERAND: usize = 28;
 
-/// r0: the sum, r1: the operand, r2: the prepared operand. A `butterfly` then adds the new sum to
-/// the operand.
-pub fn add_scaled(m: usize, butterfly: bool) -> String {
+/// r0: the sum, r1: the operand, r2: the prepared operand.
+pub fn add_scaled(m: usize) -> String {
     let (side, rest) = (m.div_ceil(2), m / 2);
     let exponents: &[usize] = if m == 12 { &[3] } else { &[1, 3, 4] };
     let mut code = String::new();
@@ -39,21 +38,24 @@ pub fn add_scaled(m: usize, butterfly: bool) -> String {
     }
     block_product(&mut code, 2, rest, side, None);
     add_to_sum(&mut code, 0..rest);
+    code
+}
 
-    if butterfly {
-        emit!(code, "ldr r1, [sp, #{OPERAND}]", "ldr r0, [sp, #{SUM}]");
-        for count in [5, 4, m - 9] {
-            let (last_sum, last_operand) = (1 + count, 6 + count);
-            emit!(
-                code,
-                "ldm r0!, {{r2-r{last_sum}}}",
-                "ldm r1, {{r7-r{last_operand}}}"
-            );
-            for (sum, operand) in (2..=last_sum).zip(7..) {
-                emit!(code, "eors r{sum}, r{operand}");
-            }
-            emit!(code, "stm r1!, {{r2-r{last_sum}}}");
+/// Adds the sum to the operand, which with [`add_scaled`] before or after it makes a butterfly.
+pub fn add_back(m: usize) -> String {
+    let mut code = String::new();
+    emit!(code, "ldrd r0, r1, [sp, #{SUM}]");
+    for count in [5, 4, m - 9] {
+        let (last_sum, last_operand) = (2 + count, 7 + count);
+        emit!(
+            code,
+            "ldm r0!, {{r3-r{last_sum}}}",
+            "ldm r1, {{r8-r{last_operand}}}"
+        );
+        for (sum, operand) in (3..=last_sum).zip(8..) {
+            emit!(code, "eor r{sum}, r{operand}");
         }
+        emit!(code, "stm r1!, {{r3-r{last_sum}}}");
     }
     code
 }

@@ -29,6 +29,8 @@ unsafe extern "C" {
     fn goppa_m4_add_scaled_13(sum: *mut Word, a: *const Word, multiplier: *const Word);
     fn goppa_m4_butterfly_12(sum: *mut Word, a: *mut Word, multiplier: *const Word);
     fn goppa_m4_butterfly_13(sum: *mut Word, a: *mut Word, multiplier: *const Word);
+    fn goppa_m4_transposed_butterfly_12(sum: *mut Word, a: *mut Word, multiplier: *const Word);
+    fn goppa_m4_transposed_butterfly_13(sum: *mut Word, a: *mut Word, multiplier: *const Word);
     fn goppa_m4_keccak(states: *mut u64);
     fn goppa_m4_parities_aligned(
         rows: *const u8,
@@ -70,14 +72,19 @@ pub fn add_scaled<const M: usize>(sum: &mut [Word; M], a: &[Word; M], multiplier
     unsafe { kernel(sum.as_mut_ptr(), a.as_ptr(), multiplier.as_ptr()) }
 }
 
-/// [`add_scaled`], and then `a += sum`.
+/// [`add_scaled`], with `a += sum` after it, or before it if `TRANSPOSED`.
 #[inline(always)]
-pub fn butterfly<const M: usize>(sum: &mut [Word; M], a: &mut [Word; M], multiplier: &[Word; 39]) {
+pub fn butterfly<const M: usize, const TRANSPOSED: bool>(
+    sum: &mut [Word; M],
+    a: &mut [Word; M],
+    multiplier: &[Word; 39],
+) {
     const { assert!(M == 12 || M == 13) };
-    let kernel = if M == 12 {
-        goppa_m4_butterfly_12
-    } else {
-        goppa_m4_butterfly_13
+    let kernel = match (M, TRANSPOSED) {
+        (12, false) => goppa_m4_butterfly_12,
+        (12, true) => goppa_m4_transposed_butterfly_12,
+        (_, false) => goppa_m4_butterfly_13,
+        (_, true) => goppa_m4_transposed_butterfly_13,
     };
     // SAFETY: the arrays have the lengths that the kernel for M uses.
     unsafe { kernel(sum.as_mut_ptr(), a.as_mut_ptr(), multiplier.as_ptr()) }

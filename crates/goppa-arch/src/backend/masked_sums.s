@@ -22,11 +22,16 @@
 
 // Takes 16 bytes of each of the eight rows, under the mask in register m.
 .macro eight_rows m
-  .irp i, 16, 17, 18, 19, 20, 21, 22, 23
-    ld1 {{v\i\().16b}}, [{row}], {len}
-  .endr
+    load_rows 16, 17, 18, 19, 20, 21, 22, 23
     each and, 16, \m, 17, \m, 18, \m, 19, \m, 20, \m, 21, \m, 22, \m, 23, \m
     each eor, 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23
+.endm
+
+.macro load_rows x, rest:vararg
+    ld1 {{v\x\().16b}}, [{row}], {len}
+  .ifnb \rest
+    load_rows \rest
+  .endif
 .endm
 
 // x = x op y, for each pair of register numbers.
@@ -74,5 +79,6 @@
 
 .purgem four_rows
 .purgem eight_rows
+.purgem load_rows
 .purgem each
 .purgem fused_column

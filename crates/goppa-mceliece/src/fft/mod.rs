@@ -133,6 +133,10 @@ fn butterfly<V: Vector, const M: usize, const TRANSPOSED: bool>(
         });
     };
 
+    #[cfg(cortex_m4)]
+    if stride == V::BITS {
+        return crate::cortex_m4::butterfly::<V, M, TRANSPOSED>(low, high, points);
+    }
     if TRANSPOSED {
         unroll!(M, |i| {
             let (even, odd) = trade(low[i], high[i], stride);
@@ -141,10 +145,6 @@ fn butterfly<V: Vector, const M: usize, const TRANSPOSED: bool>(
         sliced::add_scaled(high, low, points);
         unroll!(M, |i| (low[i], high[i]) = trade(low[i], high[i], stride));
     } else {
-        #[cfg(cortex_m4)]
-        if stride == V::BITS {
-            return crate::cortex_m4::butterfly(low, high, points);
-        }
         unroll!(M, |i| (low[i], high[i]) = trade(low[i], high[i], stride));
         sliced::add_scaled(low, high, points);
         unroll!(M, |i| (low[i], high[i]) =
