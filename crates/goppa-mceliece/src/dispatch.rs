@@ -43,8 +43,8 @@ impl<V: Shuffle> Machine for Shuffles<V> {
 /// How deep each kind of call may reach into the stack, and so how much of it is wiped afterwards.
 /// On a microcontroller every wiped byte is RAM that the firmware must have.
 pub mod depth {
-    pub const KEYGEN: usize = or_on_cortex_m4(5 << 10);
-    pub const ENCAP: usize = or_on_cortex_m4(352);
+    pub const KEYGEN: usize = or_on_cortex_m4(6 << 10);
+    pub const ENCAP: usize = or_on_cortex_m4(384);
     pub const DECAP: usize = or_on_cortex_m4(3584);
     pub const OTHER: usize = KEYGEN;
 

@@ -71,15 +71,19 @@ pub fn add_piece<V: Vector>(
 #[cfg(cortex_m4)]
 use crate::cortex_m4::leading_parities;
 
-/// The dot products with `tail` of several whole rows that begin `piece`, and their number, which
+/// The dot products with `tail` of up to 24 whole rows that begin `piece`, and their number, which
 /// is zero if there are too few.
 #[cfg(not(cortex_m4))]
 #[inline(always)]
 fn leading_parities<V: Vector>(piece: &[u8], tail: &[u8]) -> (u32, usize) {
-    match piece.get(..ROWS * tail.len()) {
-        Some(rows) => (parities::<V, ROWS>(rows, tail), ROWS),
-        None => (0, 0),
+    let (mut piece, mut bits, mut count) = (piece, 0, 0);
+    while count < 24
+        && let Some(rows) = piece.split_off(..ROWS * tail.len())
+    {
+        bits |= parities::<V, ROWS>(rows, tail) << count;
+        count += ROWS;
     }
+    (bits, count)
 }
 
 /// The dot products of `N` rows, back to back, with `tail`: one bit each.
