@@ -21,7 +21,8 @@ impl<F: FnMut(&mut [u8]) -> Result<(), Failure>> Random for F {
 /// Takes a public key as it is computed, for one that goes to flash or a file rather than to RAM.
 /// A closure of `write_at`'s shape is one.
 pub trait KeySink {
-    /// Stores `bytes` at `offset` in the raw key. Each byte comes exactly once, but not in order.
+    /// Stores `bytes` at `offset` in the raw key. Each byte comes exactly once, but not in order:
+    /// a piece lies within one row of the key's matrix, and only each row comes from left to right.
     /// A failure ends the operation with [`Error::Sink`](crate::Error).
     fn write_at(&mut self, offset: usize, bytes: &[u8]) -> Result<(), Failure>;
 }

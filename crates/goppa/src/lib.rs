@@ -35,6 +35,7 @@
 //! | `key-files` | yes | `key_file`: keys as DER and PEM |
 //! | `rayon` | no | the `par_` calls: batches across threads |
 //! | `kat` | no | `kat`: NIST's known-answer generator and records |
+//! | `embedded-storage-0_3` | no | `embedded_storage_0_3`: public keys in NOR flash |
 
 #![no_std]
 #![forbid(unsafe_code)]
@@ -44,6 +45,8 @@ extern crate alloc;
 
 mod backend;
 mod callback;
+#[cfg(feature = "embedded-storage-0_3")]
+pub mod embedded_storage_0_3;
 mod error;
 #[cfg(feature = "kat")]
 pub mod kat;
