@@ -25,8 +25,8 @@ struct call {
     uint32_t operation, flash_writes, public_len, secret_len, ciphertext_len, tape_len;
 };
 
-// Followed by the public key if the call made one, the other three buffers and the dead stack,
-// each after its length.
+// Followed by the public key if the call made one, the other three buffers, the dead stack and the
+// registers, each after its length.
 struct outcome {
     uint32_t status, tape_used;
 };
@@ -47,6 +47,7 @@ static _Alignas(8) uint8_t public[FLASH_BYTES + FLASH_BYTES / 64], secret[CRYPTO
 static _Alignas(8) uint8_t ciphertext[CRYPTO_CIPHERTEXTBYTES], shared[CRYPTO_BYTES];
 static _Alignas(8) uint8_t tape[TAPE_BYTES];
 static _Alignas(8) uint32_t stack[STACK_WORDS];
+__attribute__((used)) static uint32_t registers[4 + 32];
 static size_t tape_len, tape_used;
 
 // Plays the tape, and fails at its end. Copying and its few words of stack count towards a call.
@@ -63,8 +64,8 @@ int randombytes(uint8_t *bytes, size_t length) {
 // Starts a region for the QEMU plugin, or ends it.
 __attribute__((naked, used)) void goppa_marker(void) { __asm__("bx lr"); }
 
-// Calls `function(a, b, c)` on the stack at `top`, in a region. Registers that it may save there
-// hold nothing that differs between calls.
+// Calls `function(a, b, c)` on the stack at `top`, in a region, and then stores r1, r2, r3, r12 and
+// the FPU's registers. No register starts with anything that an earlier call left.
 __attribute__((naked)) static int call_on(void *a, void *b, void *c, void *function, void *top) {
     __asm__("push {r4-r11, lr}\n"
             "mov r4, sp\n"
@@ -73,11 +74,18 @@ __attribute__((naked)) static int call_on(void *a, void *b, void *c, void *funct
             ".irp register, r5, r6, r7, r8, r9, r10, r11, r12\n"
             "mov \\register, #0\n"
             ".endr\n"
+            ".irp number, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15\n"
+            "vmov d\\number, r5, r5\n"
+            ".endr\n"
             "bl goppa_marker\n"
             "blx r3\n"
             "bl goppa_marker\n"
+            "ldr r5, =registers\n"
+            "stm r5!, {r1-r3, r12}\n"
+            "vstm r5, {s0-s31}\n"
             "mov sp, r4\n"
-            "pop {r4-r11, pc}");
+            "pop {r4-r11, pc}\n"
+            ".ltorg");
 }
 
 // The comparison of traces looks for the module `plant`, so these have Rust's names.
@@ -128,9 +136,9 @@ int main(void) {
         host_write(outcomes, &outcome, sizeof outcome);
         int made_key = call.operation == KEYGEN || call.operation == KEYGEN_TO_FLASH;
         uint32_t lens[] = {made_key ? CRYPTO_PUBLICKEYBYTES : 0, sizeof secret, sizeof ciphertext,
-                           sizeof shared, 4 * (STACK_WORDS - untouched)};
-        const void *buffers[] = {public, secret, ciphertext, shared, stack + untouched};
-        for (size_t i = 0; i < 5; i++) {
+                           sizeof shared, 4 * (STACK_WORDS - untouched), sizeof registers};
+        const void *buffers[] = {public, secret, ciphertext, shared, stack + untouched, registers};
+        for (size_t i = 0; i < sizeof lens / sizeof *lens; i++) {
             host_write(outcomes, &lens[i], 4);
             host_write(outcomes, buffers[i], lens[i]);
         }

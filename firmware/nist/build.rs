@@ -52,5 +52,11 @@ fn main() -> io::Result<()> {
         .replace("@CIPHERTEXT@", &ciphertext.to_string());
     // Cargo names no folder for a library's companions. OUT_DIR is PROFILE/build/PACKAGE/out.
     let beside_library = out.ancestors().nth(3).expect("OUT_DIR is that deep");
-    fs::write(beside_library.join("api.h"), header)
+    let path = beside_library.join("api.h");
+    // `cargo check` for another set writes there too, and must not leave the wrong lengths.
+    println!("cargo::rerun-if-changed={}", path.display());
+    if fs::read_to_string(&path).is_ok_and(|old| old == header) {
+        return Ok(());
+    }
+    fs::write(path, header)
 }

@@ -11,7 +11,7 @@ mod shell;
 
 use std::{path::PathBuf, process::ExitCode};
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use clap::{Parser, Subcommand, ValueEnum};
 
 /// Goppa's checks and measurements. Each installs what it lacks, or names the step to take.
@@ -24,6 +24,9 @@ enum Task {
         /// Add the slow tier
         #[arg(long)]
         full: bool,
+        /// For cortex-m4: check only this set, in full (may be repeated)
+        #[arg(long, conflicts_with = "full")]
+        set: Vec<String>,
     },
     /// Print the tables that the docs hold
     Measure {
@@ -51,6 +54,8 @@ enum Check {
     Stack,
     /// The NEON back end passes the tests and has the same traces for all secrets, under QEMU
     Aarch64,
+    /// The firmware gives the known answers and has the same traces for all secrets, under QEMU
+    CortexM4,
 }
 
 #[derive(Subcommand)]
@@ -65,7 +70,9 @@ enum Measure {
 
 fn run(task: Task) -> Result<()> {
     match task {
-        Task::Check { area, full } => match area {
+        Task::Check { area, full, set } => match area {
+            Check::CortexM4 => check::cortex_m4::check(full, &set),
+            _ if !set.is_empty() => bail!("only cortex-m4 takes --set"),
             Check::ConstantTime => check::constant_time::check(full),
             Check::Avx512 => check::avx512::check(full),
             Check::Stack => check::stack::check(full),

@@ -10,7 +10,7 @@ mod system;
 use core::ffi::c_int;
 
 use goppa::{Operation, slices};
-use system::{random, status};
+use system::{random, status, with_workspace};
 
 include!(concat!(env!("OUT_DIR"), "/set.rs"));
 
@@ -22,14 +22,15 @@ type SharedSecret = [u8; SET.shared_secret_len()];
 // SAFETY: a program links one library with NIST's names.
 #[unsafe(no_mangle)]
 pub extern "C" fn crypto_kem_keypair(public: &mut PublicKey, secret: &mut SecretKey) -> c_int {
-    let workspace = &mut [0; SET.workspace_len(Operation::Generate)];
-    status(slices::generate(
-        SET,
-        &mut random,
-        public,
-        secret,
-        workspace,
-    ))
+    with_workspace::<{ SET.workspace_len(Operation::Generate) }>(|workspace| {
+        status(slices::generate(
+            SET,
+            &mut random,
+            public,
+            secret,
+            workspace,
+        ))
+    })
 }
 
 // SAFETY: as above.
@@ -39,15 +40,10 @@ pub extern "C" fn crypto_kem_enc(
     shared: &mut SharedSecret,
     public: &PublicKey,
 ) -> c_int {
-    let workspace = &mut [0; SET.workspace_len(Operation::Encapsulate)];
-    status(slices::encapsulate(
-        SET,
-        public,
-        &mut random,
-        ciphertext,
-        shared,
-        workspace,
-    ))
+    with_workspace::<{ SET.workspace_len(Operation::Encapsulate) }>(|workspace| {
+        let result = slices::encapsulate(SET, public, &mut random, ciphertext, shared, workspace);
+        status(result)
+    })
 }
 
 // SAFETY: as above.
@@ -57,8 +53,9 @@ pub extern "C" fn crypto_kem_dec(
     ciphertext: &Ciphertext,
     secret: &SecretKey,
 ) -> c_int {
-    let workspace = &mut [0; SET.workspace_len(Operation::Decapsulate)];
-    let result = slices::decapsulate(SET, secret, ciphertext, shared, workspace);
-    // Padding is public, and this is how other C libraries report it.
-    status(result.inspect_err(|_| shared.fill(0xff)))
+    with_workspace::<{ SET.workspace_len(Operation::Decapsulate) }>(|workspace| {
+        let result = slices::decapsulate(SET, secret, ciphertext, shared, workspace);
+        // Padding is public, and this is how other C libraries report it.
+        status(result.inspect_err(|_| shared.fill(0xff)))
+    })
 }

@@ -1,6 +1,6 @@
-//! What joins a Rust library to C firmware: its generator, its status codes and its faults.
+//! What joins a Rust library to C firmware: its generator, stack, status codes and faults.
 
-use core::{arch::asm, ffi::c_int, panic::PanicInfo};
+use core::{arch::asm, ffi::c_int, mem::MaybeUninit, panic::PanicInfo};
 
 use goppa::Failure;
 
@@ -14,6 +14,18 @@ pub fn random(bytes: &mut [u8]) -> Result<(), Failure> {
         0 => Ok(()),
         code => Err(Failure::with_code(code)),
     }
+}
+
+/// Lends `work` a workspace on the stack. Clearing it first would be wasted: it may hold anything.
+#[inline(always)]
+pub fn with_workspace<const LEN: usize>(work: impl FnOnce(&mut [u8]) -> c_int) -> c_int {
+    let mut workspace = MaybeUninit::<[u8; LEN]>::uninit();
+    // SAFETY: the compiler must assume that the assembly wrote every byte, and it might as well have
+    // written what the RAM holds. Any value is a `u8`.
+    work(unsafe {
+        asm!("/* {} */", in(reg) workspace.as_mut_ptr(), options(nostack, preserves_flags));
+        workspace.assume_init_mut()
+    })
 }
 
 pub fn status<E>(result: Result<(), E>) -> c_int {

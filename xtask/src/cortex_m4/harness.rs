@@ -14,6 +14,9 @@ use super::Library;
 use super::answers::{Encapsulation, Key};
 use crate::qemu::{self, Detail, Image, Region};
 
+/// The status of a key generation whose flash failed.
+pub const WORN_OUT: i32 = -2;
+
 /// In the order of the C `enum operation`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Operation {
@@ -84,6 +87,8 @@ pub struct Outcome {
     pub shared: Vec<u8>,
     /// From the deepest word that lost its paint up to the caller's frame.
     pub stack: Vec<u8>,
+    /// r1, r2, r3, r12 and s0 to s31, after the call.
+    pub registers: Vec<u8>,
     pub region: Region,
 }
 
@@ -210,6 +215,7 @@ fn decode(rest: &mut &[u8], region: Region) -> Result<Outcome> {
         ciphertext: buffer(rest)?,
         shared: buffer(rest)?,
         stack: buffer(rest)?,
+        registers: buffer(rest)?,
         region,
     })
 }

@@ -37,9 +37,9 @@ impl CortexM4 {
         Ok(Self { toolchain })
     }
 
-    /// One of Cargo's subcommands in `firmware/`, in release.
-    pub fn cargo(&self, subcommand: &str) -> Result<Command> {
-        let mut cargo = self.toolchain.cargo("firmware")?;
+    /// One of Cargo's subcommands in `folder`, in release.
+    pub fn cargo(&self, folder: &str, subcommand: &str) -> Result<Command> {
+        let mut cargo = self.toolchain.cargo(folder)?;
         cargo
             .args([subcommand, "--quiet", "--release", "--locked"])
             // It would replace the flags in `firmware/.cargo/config.toml`.
@@ -64,7 +64,7 @@ impl CortexM4 {
         fs::create_dir_all(shell::target("firmware"))?;
         let lock = File::create(shell::target("firmware").join("set.lock"))?;
         lock.lock()?;
-        self.cargo("build")?
+        self.cargo("firmware", "build")?
             .arg(format!("--package=goppa-{name}"))
             .env("GOPPA_SET", set)
             .run()?;

@@ -44,6 +44,11 @@ impl Image {
         Ok(found.with_context(|| format!("no function {function}"))?.0)
     }
 
+    pub fn names(&self) -> impl Iterator<Item = String> {
+        let demangled = |(_, name): &(u64, String)| format!("{:#}", rustc_demangle::demangle(name));
+        self.functions.iter().map(demangled)
+    }
+
     /// The first address and the name of the function that holds `address`.
     pub fn function_at(&self, address: u64) -> (u64, String) {
         let after = self

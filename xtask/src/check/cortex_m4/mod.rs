@@ -1,0 +1,93 @@
+//! The firmware gives the right bytes on an emulated Cortex-M4, and nothing else gives a secret away.
+
+mod examples;
+mod linking;
+mod secrets;
+mod storage;
+mod vectors;
+
+use anyhow::{Context, Result};
+
+use crate::cortex_m4::{CortexM4, answers::Answers, harness::Harness};
+use crate::measure::x86::SIZES;
+use crate::shell::Run;
+
+/// A set, with the host's answers for it.
+struct Subject<'a> {
+    name: &'a str,
+    answers: Answers,
+    /// Key generation takes nearly all of the time.
+    generates_keys: bool,
+}
+
+/// With `sets`, checks all that concerns those sets, and nothing else.
+pub fn check(full: bool, sets: &[String]) -> Result<()> {
+    let board = CortexM4::new()?;
+    let check_set = |name: &str, generates_keys: bool| {
+        check_set(&board, name, generates_keys).context(name.to_owned())
+    };
+    if !sets.is_empty() {
+        return sets.iter().try_for_each(|name| check_set(name, true));
+    }
+
+    lint(&board)?;
+    examples::rust(&board)?;
+    if !full {
+        check_set("mceliece348864pcf", true)?;
+        // For the other field, and the padding.
+        return check_set("mceliece6960119f", false);
+    }
+    for size in SIZES {
+        for kind in ["", "f", "pc", "pcf"] {
+            check_set(&format!("mceliece{size}{kind}"), true)?;
+        }
+    }
+    Ok(())
+}
+
+fn check_set(board: &CortexM4, name: &str, generates_keys: bool) -> Result<()> {
+    let without = if generates_keys {
+        ""
+    } else {
+        ", without key generation"
+    };
+    println!("{name}{without}:");
+    let nist = board.nist(name)?;
+    let subject = Subject {
+        name,
+        answers: Answers::for_set(name)?,
+        generates_keys,
+    };
+    linking::check(&nist, name)?;
+
+    let harness = Harness::new(&nist, &nist)?;
+    vectors::check(&harness, &subject)?;
+    secrets::in_ram(&harness, &subject)?;
+    if generates_keys {
+        examples::c(&nist)?;
+        let harness = Harness::new(&board.storage(name)?, &nist)?;
+        storage::check(&harness, &subject)?;
+        secrets::in_storage(&harness, &subject)?;
+    }
+    Ok(())
+}
+
+/// Clippy on the host sees neither the firmware nor the libraries' code for this target.
+fn lint(board: &CortexM4) -> Result<()> {
+    println!("Clippy for the Cortex-M4");
+    let deny = ["--", "--deny=warnings"];
+    board
+        .cargo(".", "clippy")?
+        .args([
+            "--package=goppa",
+            "--package=goppa-mceliece",
+            "--package=goppa-arch",
+        ])
+        .args([
+            "--no-default-features",
+            "--features=goppa/embedded-storage-0_3",
+        ])
+        .args(deny)
+        .run()?;
+    board.cargo("firmware", "clippy")?.args(deny).run()
+}

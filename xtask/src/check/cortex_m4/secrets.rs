@@ -1,0 +1,165 @@
+//! Calls that differ only in their secrets run the same instructions on the same addresses, and
+//! leave the same stack, workspace and registers.
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::{Subject, storage::wearing_out};
+use crate::cortex_m4::answers::Encapsulation;
+use crate::cortex_m4::harness::{Call, Harness, Operation, Outcome, WORN_OUT};
+use crate::qemu::{Detail, Region, compare::same_traces};
+
+/// A name, and calls that must look alike.
+type Group<'a> = (&'static str, Vec<Call<'a>>);
+
+pub fn in_ram(harness: &Harness, subject: &Subject) -> Result<()> {
+    let (keys, sent) = (&subject.answers.keys, &subject.answers.encapsulations);
+    let nothing = vec![0; sent[0].ciphertext.len()];
+    // Two that decode, one under the wrong key, and one of weight zero.
+    let decapsulations = [
+        (&keys[0], &sent[0].ciphertext),
+        (&keys[0], &sent[1].ciphertext),
+        (&keys[1], &sent[0].ciphertext),
+        (&keys[2], &nothing),
+    ]
+    .map(|(key, ciphertext)| Operation::Decap.with_ciphertext(&key.secret, ciphertext));
+
+    let mut groups = vec![
+        ("encapsulation", encapsulations(Operation::Encap, subject)),
+        ("decapsulation", decapsulations.to_vec()),
+    ];
+    if subject.generates_keys {
+        let calls = keys[1..]
+            .iter()
+            .map(|key| Operation::Keygen.with_seed(&key.seed));
+        groups.push(("key generation", calls.collect()));
+    }
+    compare(harness, subject, Operation::Encap, &groups)
+}
+
+pub fn in_storage(harness: &Harness, subject: &Subject) -> Result<()> {
+    let failing = subject.answers.keys[1..]
+        .iter()
+        .map(|key| wearing_out(&key.seed));
+    let groups = [
+        (
+            "encapsulation from flash",
+            encapsulations(Operation::EncapFromFlash, subject),
+        ),
+        (
+            "encapsulation from a stream",
+            encapsulations(Operation::EncapFromStream, subject),
+        ),
+        ("key generation into failing flash", failing.collect()),
+    ];
+    compare(harness, subject, Operation::EncapFromStream, &groups)
+}
+
+/// Encapsulations in which sampling fails once and then succeeds.
+fn encapsulations<'a>(operation: Operation, subject: &'a Subject) -> Vec<Call<'a>> {
+    let public = &subject.answers.keys[0].public;
+    let sent = subject.answers.encapsulations.iter();
+    let retried = sent.filter_map(|each| each.attempts.last_chunk::<2>());
+    retried
+        .take(4)
+        .map(|attempts| operation.with_attempts(public, attempts))
+        .collect()
+}
+
+/// `encapsulate` makes the secrets that the planted leaks give away.
+fn compare(
+    harness: &Harness,
+    subject: &Subject,
+    encapsulate: Operation,
+    groups: &[Group],
+) -> Result<()> {
+    let mut regions = planted_leaks(harness, subject, encapsulate)?;
+    for (name, calls) in groups {
+        let outcomes = harness.run(calls, Detail::Accesses)?;
+        for (call, outcome) in calls.iter().zip(&outcomes) {
+            let status = call.flash_writes.map_or(0, |_| WORN_OUT);
+            ensure!(
+                outcome.status == status,
+                "{name} returned {}",
+                outcome.status
+            );
+        }
+        nothing_remains(harness, calls, &outcomes).context(*name)?;
+        regions.extend(outcomes.into_iter().map(|outcome| named(name, outcome)));
+    }
+    let (_, caught) = same_traces(&regions, &harness.image)?;
+    let names: Vec<&str> = groups.iter().map(|(name, _)| *name).collect();
+    println!(
+        "  one trace and no residue: {}; caught {caught} planted leaks",
+        names.join(", ")
+    );
+    Ok(())
+}
+
+fn named(name: &str, outcome: Outcome) -> Region {
+    Region {
+        name: name.to_owned(),
+        ..outcome.region
+    }
+}
+
+fn planted_leaks(
+    harness: &Harness,
+    subject: &Subject,
+    encapsulate: Operation,
+) -> Result<Vec<Region>> {
+    let mut regions = Vec::new();
+    for low_bit in [0, 1] {
+        let has_bit = |each: &&Encapsulation| each.shared[0] & 1 == low_bit;
+        let sent = subject.answers.encapsulations.iter().find(has_bit);
+        let attempts = &sent.context("all shared secrets start alike")?.attempts;
+        let calls = [
+            encapsulate.with_attempts(&subject.answers.keys[0].public, attempts),
+            Operation::PlantedBranch.alone(),
+            Operation::PlantedIndex.alone(),
+        ];
+        let plants = harness.run(&calls, Detail::Accesses)?.into_iter().skip(1);
+        let names = ["planted branch", "planted index"];
+        regions.extend(
+            plants
+                .zip(names)
+                .map(|(outcome, name)| named(name, outcome)),
+        );
+    }
+    Ok(regions)
+}
+
+fn nothing_remains(harness: &Harness, calls: &[Call], outcomes: &[Outcome]) -> Result<()> {
+    ensure!(outcomes.len() > 1, "only one secret was tried");
+    let first = &outcomes[0];
+    for other in &outcomes[1..] {
+        let mut pairs = first.stack.iter().rev().zip(other.stack.iter().rev());
+        let depth = pairs.position(|(a, b)| a != b);
+        ensure!(
+            first.stack == other.stack,
+            "the stack of {} bytes depends on a secret, from a depth of {depth:?}",
+            first.stack.len()
+        );
+        let mut pairs = first.registers.chunks(4).zip(other.registers.chunks(4));
+        if let Some(index) = pairs.position(|(a, b)| a != b) {
+            bail!("number {index} of r1, r2, r3, r12, s0 .. s31 depends on a secret");
+        }
+    }
+
+    let unwiped = harness.run_unwiped(&calls[..2])?;
+    ensure!(
+        unwiped[0].stack != unwiped[1].stack,
+        "the comparison misses an unwiped stack"
+    );
+    let (used, wiped) = (unwiped[0].stack.len(), wiped_depth(&first.stack));
+    ensure!(
+        used <= wiped,
+        "{used} bytes of stack are used, but the wipe ends at {wiped}"
+    );
+    Ok(())
+}
+
+/// The depth of the deepest long run of zeros. The wipe's own frames may lie below it.
+fn wiped_depth(stack: &[u8]) -> usize {
+    let start = stack.windows(64).position(|run| run == [0; 64]);
+    start.map_or(0, |start| stack.len() - start)
+}
