@@ -90,9 +90,9 @@ pub trait Vector:
     }
 
     /// Where the back end has a schedule that the compiler does not find: cuts `rows` into eight as
-    /// long as `mask`, and for each gives a vector with the parity of its AND with `mask`.
+    /// long as `mask`, and gives the dot product of each with `mask` over GF(2), one bit each.
     #[inline(always)]
-    fn masked_sums(_rows: &[u8], _mask: &[u8]) -> Option<[Self; 8]> {
+    fn eight_parities(_rows: &[u8], _mask: &[u8]) -> Option<u32> {
         None
     }
 

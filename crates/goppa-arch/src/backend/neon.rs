@@ -185,7 +185,7 @@ impl<const SHA3: bool> Vector for Neon<SHA3> {
     }
 
     #[inline(always)]
-    fn masked_sums(rows: &[u8], mask: &[u8]) -> Option<[Self; 8]> {
+    fn eight_parities(rows: &[u8], mask: &[u8]) -> Option<u32> {
         const LAST_BYTES: [[u8; 16]; 2] = [[0; 16], [0xff; 16]];
         let len = mask.len();
         if len < 64 || rows.len() / 8 < len {
@@ -200,7 +200,7 @@ impl<const SHA3: bool> Vector for Neon<SHA3> {
         // of 16 bytes from each and from `mask`, then the last 16 of each. BCAX needs `SHA3`.
         unsafe {
             asm!(
-                include_str!("masked_sums.s"),
+                include_str!("eight_parities.s"),
                 sha3 = const SHA3 as u8,
                 column = inout(reg) rows.as_ptr() => _,
                 mask = inout(reg) mask.as_ptr() => _,
@@ -218,7 +218,17 @@ impl<const SHA3: bool> Vector for Neon<SHA3> {
                 options(pure, readonly, nostack),
             );
         }
-        Some(sums.map(Self))
+
+        // Pairwise sums of the bit counts leave one byte for each row. A product gathers their low bits.
+        let counts = neon!({
+            let [a, b, c, d, e, f, g, h] = sums.map(|sum| vcntq_u8(sum));
+            let halves = vpaddq_u8(
+                vpaddq_u8(vpaddq_u8(a, b), vpaddq_u8(c, d)),
+                vpaddq_u8(vpaddq_u8(e, f), vpaddq_u8(g, h)),
+            );
+            vgetq_lane_u64::<0>(vreinterpretq_u64_u8(vpaddq_u8(halves, halves)))
+        });
+        Some(((counts & 0x0101_0101_0101_0101).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u32)
     }
 
     #[inline]

@@ -80,7 +80,10 @@ fn leading_parities<V: Vector>(piece: &[u8], tail: &[u8]) -> (u32, usize) {
     while count < 24
         && let Some(rows) = piece.split_off(..ROWS * tail.len())
     {
-        bits |= parities::<V, ROWS>(rows, tail) << count;
+        bits |= match V::eight_parities(rows, tail) {
+            Some(scheduled) => scheduled,
+            None => parities::<V, ROWS>(rows, tail),
+        } << count;
         count += ROWS;
     }
     (bits, count)
@@ -94,11 +97,7 @@ fn parities<V: Vector, const N: usize>(rows: &[u8], tail: &[u8]) -> u32 {
     let (whole, rest) = (len / V::BYTES, len % V::BYTES);
     let mut sums = [V::zero(); ROWS];
 
-    if N == ROWS
-        && let Some(scheduled) = V::masked_sums(rows, tail)
-    {
-        sums = scheduled;
-    } else if whole == 0 {
+    if whole == 0 {
         unroll!(N, |i| {
             let pairs = rows[i * len..].iter().zip(tail);
             let sum = pairs.fold(0, |sum, (a, b)| sum ^ (a & b));

@@ -1,4 +1,4 @@
-// The loop of `Neon::masked_sums`: sums in v0 to v7, the mask in v12 to v15, rows in v16 to v31.
+// The loop of `Neon::eight_parities`: sums in v0 to v7, the mask in v12 to v15, rows in v16 to v31.
 
 // Takes 64 bytes of each of the next four rows into the sums a to d.
 .macro four_rows a, b, c, d
@@ -74,8 +74,11 @@
     b.pl 3b
 
     // `left` is now 16 short of the bytes that remain.
-4:  add {row}, {column}, {left}
+4:  tst {len}, #15
+    b.eq 5f
+    add {row}, {column}, {left}
     eight_rows 11
+5:
 
 .purgem four_rows
 .purgem eight_rows
