@@ -148,7 +148,16 @@ fn set_bits<V: Vector>(t: usize, positions: &[V], error: &mut [V]) {
 /// Offers each of the first t positions to every lane of `error`.
 #[cfg(not(cortex_m4))]
 fn set_bits<V: Vector>(t: usize, positions: &[V], error: &mut [V]) {
-    const TILE: usize = 8;
+    if V::MANY_REGISTERS {
+        set_bits_by::<V, 16>(t, positions, error);
+    } else {
+        set_bits_by::<V, 8>(t, positions, error);
+    }
+}
+
+/// Builds `TILE` vectors at a time, in registers.
+#[cfg(not(cortex_m4))]
+fn set_bits_by<V: Vector, const TILE: usize>(t: usize, positions: &[V], error: &mut [V]) {
     kernel!(
         V,
         |positions, error| for (tile, out) in error.chunks_mut(TILE).enumerate() {
