@@ -96,6 +96,10 @@ pub trait Vector:
         None
     }
 
+    /// Hints that the byte at `offset` from the start of `bytes`, even past its end, is wanted soon.
+    #[inline(always)]
+    fn prefetch(_bytes: &[u8], _offset: usize) {}
+
     /// A mask for many calls of [`Self::add_masked`], in the form that is cheapest there.
     #[inline(always)]
     fn as_mask(self) -> Self {

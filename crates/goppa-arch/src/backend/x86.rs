@@ -69,6 +69,12 @@ impl<const AVX512: bool> Vector for Ymm<AVX512> {
     }
 
     #[inline(always)]
+    fn prefetch(bytes: &[u8], offset: usize) {
+        // SAFETY: a prefetch never faults, whatever its address.
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(bytes.as_ptr().wrapping_add(offset).cast()) }
+    }
+
+    #[inline(always)]
     fn splat(lane: u32) -> Self {
         Self(avx2!(_mm256_set1_epi32(lane as i32)))
     }

@@ -109,6 +109,11 @@ fn parities<V: Vector, const N: usize>(rows: &[u8], tail: &[u8]) -> u32 {
         unroll!(N, |i| row_vectors[i] =
             vectors::<V>(&rows[i * len..], whole));
         for k in 0..whole {
+            // Rows this short and interleaved defeat the CPU's own prefetching.
+            unroll!(N / 2, |line| V::prefetch(
+                rows,
+                N * (len + k * V::BYTES) + 64 * line
+            ));
             let bits = V::read(&tail_vectors[k]);
             unroll!(N, |i| sums[i] ^= V::read(&row_vectors[i][k]) & bits);
         }
