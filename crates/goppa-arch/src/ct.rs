@@ -22,7 +22,11 @@ pub fn opaque(value: usize) -> usize {
         let mut value = value;
         // SAFETY: the template is a comment.
         unsafe {
-            core::arch::asm!("/* {} */", inout(reg) value, options(pure, nomem, nostack, preserves_flags));
+            core::arch::asm!(
+                "/* {} */",
+                inout(reg) value,
+                options(pure, nomem, nostack, preserves_flags),
+            );
         }
         return value;
     }

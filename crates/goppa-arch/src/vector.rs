@@ -184,7 +184,11 @@ pub fn reread<T>(reference: &T) -> &T {
         let mut pointer = core::ptr::from_ref(reference);
         // SAFETY: the template is a comment, so the pointer is still that of `reference`.
         return unsafe {
-            core::arch::asm!("/* {} */", inout(reg) pointer, options(readonly, nostack, preserves_flags));
+            core::arch::asm!(
+                "/* {} */",
+                inout(reg) pointer,
+                options(readonly, nostack, preserves_flags),
+            );
             &*pointer
         };
     }

@@ -55,14 +55,11 @@ pub fn shortest_recurrence<K: Machine, const M: usize>(
             let border = n - 1 - step;
             K::Row::<M>::clear(&mut previous[border / len], border % len);
 
-            K::Row::set_factor(
-                &mut factor,
-                if DIVIDES {
-                    discrepancy * divisor.inverse()
-                } else {
-                    discrepancy
-                },
-            );
+            let mut scale = discrepancy;
+            if DIVIDES {
+                scale = scale * divisor.inverse();
+            }
+            K::Row::set_factor(&mut factor, scale);
             let grows = !discrepancy.is_zero() & Mask::below(2 * length, step as u32 + 1);
             // Element N of the previous row is 1 until the recurrence first grows, then 0.
             let top = Gf(discrepancy.0 & Mask::zero(length).bits() as u16);
@@ -76,12 +73,9 @@ pub fn shortest_recurrence<K: Machine, const M: usize>(
             let (current, previous) = (&mut current[..live], &mut previous[..live]);
             let mut below = Zeroable::zeroed();
             for k in 0..live {
-                let mut block = if DIVIDES {
-                    current[k]
-                } else {
-                    Zeroable::zeroed()
-                };
+                let mut block = current[k];
                 if !DIVIDES {
+                    block = Zeroable::zeroed();
                     K::Row::<M>::add_scaled(&mut block, &previous_discrepancy, &current[k]);
                 }
                 K::Row::<M>::add_scaled(&mut block, &factor, &previous[k]);

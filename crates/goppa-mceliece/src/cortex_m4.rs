@@ -81,9 +81,11 @@ impl<V: Vector> Product<V> for ByMultiplies {
                     &strips[height + 8 * first..],
                     selectors,
                 );
-                unroll!(2, |side| unroll!(4, |i| {
-                    pair[side][4 * quad + i] ^= (words[side][i] >> (rows[i] % 4 * 8)) as u8;
-                }));
+                unroll!(2, |side| {
+                    unroll!(4, |i| {
+                        pair[side][4 * quad + i] ^= (words[side][i] >> (rows[i] % 4 * 8)) as u8;
+                    });
+                });
             }
         }
     }

@@ -203,12 +203,11 @@ impl Decoder<'_> {
         }
 
         let (hashed, rejection) = (&mut *error, self.key.rejection);
-        kernel!(
-            K::V,
-            |hashed, rejection| for (byte, &other) in hashed.iter_mut().zip(rejection) {
+        kernel!(K::V, |hashed, rejection| {
+            for (byte, &other) in hashed.iter_mut().zip(rejection) {
                 *byte = valid.select((*byte).into(), other.into()) as u8;
             }
-        );
+        });
         let prefix = session_key::ACCEPTED & valid.bits() as u8;
         session_key::shared_secret::<K::V>(sponge, prefix, error, ciphertext, shared);
     }
@@ -240,9 +239,11 @@ impl Decoder<'_> {
         let values: &mut [Sliced<K::V, M>] = workspace.take(blocks);
         fft::evaluate(&locator[..=t], values);
         let (roots, corrected) = (&mut *errors, &mut *word);
-        kernel!(K::V, |roots, corrected| for k in 0..blocks {
-            roots[k] = sliced::zeros(&values[k]);
-            corrected[k] ^= roots[k];
+        kernel!(K::V, |roots, corrected| {
+            for k in 0..blocks {
+                roots[k] = sliced::zeros(&values[k]);
+                corrected[k] ^= roots[k];
+            }
         });
 
         // The corrected word must pass every parity check of the code.

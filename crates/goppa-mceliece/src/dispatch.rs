@@ -60,7 +60,8 @@ pub mod depth {
 }
 
 /// Calls `function::<K, M>(params, arguments..)` for the machine `K` of a `Cpu` and the field of
-/// `params`, then wipes the registers and that `depth` of stack. Lifetimes in the types are spelt `'a`.
+/// `params`, then wipes the registers and that [`depth`] of stack. Lifetimes in the types are
+/// spelt `'a`.
 ///
 /// Each field gets a plain function, so that it is compiled once, with this crate's settings, and
 /// a program with one constant set links only its own.

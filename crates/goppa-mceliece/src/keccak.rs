@@ -102,8 +102,9 @@ fn round<L: Lanes>(from: &[L::Lane; 25], to: &mut [L::Lane; 25], constant: u64) 
     let zeros = [L::splat(0); 5];
     let (mut parity, mut theta) = (zeros, zeros);
     unroll!(5, |x| unroll!(5, |y| parity[x] ^= from[x + 5 * y]));
-    unroll!(5, |x| theta[x] =
-        parity[(x + 4) % 5] ^ L::rotate(parity[(x + 1) % 5], 1));
+    unroll!(5, |x| {
+        theta[x] = parity[(x + 4) % 5] ^ L::rotate(parity[(x + 1) % 5], 1);
+    });
     unroll!(5, |y| {
         let mut row = zeros;
         unroll!(5, |x| {
@@ -112,8 +113,9 @@ fn round<L: Lanes>(from: &[L::Lane; 25], to: &mut [L::Lane; 25], constant: u64) 
             let lane = column + 5 * x;
             row[x] = L::rotate(from[lane] ^ theta[column], ROTATIONS[lane]);
         });
-        unroll!(5, |x| to[x + 5 * y] =
-            row[x] ^ (!row[(x + 1) % 5] & row[(x + 2) % 5]));
+        unroll!(5, |x| {
+            to[x + 5 * y] = row[x] ^ (!row[(x + 1) % 5] & row[(x + 2) % 5]);
+        });
     });
     to[0] ^= L::splat(constant);
 }

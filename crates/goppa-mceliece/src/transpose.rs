@@ -8,13 +8,12 @@ use goppa_arch::Vector;
 pub fn transpose<V: Vector, const N: usize>(rows: &mut [V; N], entry_bits: usize) {
     unroll!(N.ilog2() as usize, |level| {
         let distance = 1 << level;
-        unroll!(
-            N,
-            |i| if i & distance == 0 && entry_bits * distance < V::BITS {
+        unroll!(N, |i| {
+            if i & distance == 0 && entry_bits * distance < V::BITS {
                 (rows[i], rows[i + distance]) =
                     rows[i].exchange(rows[i + distance], entry_bits * distance);
             }
-        );
+        });
     });
 }
 

@@ -219,7 +219,10 @@ pub(crate) fn min_max(mut a: usize, mut b: usize) -> (usize, usize) {
 pub(crate) fn wipe_registers() {
     // SAFETY: only the named registers change.
     unsafe {
-        asm!("", in("r0") 0, in("r1") 0, in("r2") 0, in("r3") 0, in("r12") 0, options(nomem, nostack));
+        asm!(
+            "", in("r0") 0, in("r1") 0, in("r2") 0, in("r3") 0, in("r12") 0,
+            options(nomem, nostack),
+        );
         #[cfg(target_abi = "eabihf")]
         asm!(
             ".irp i,0,1,2,3,4,5,6,7",

@@ -55,7 +55,11 @@ impl Vector for Word {
         #[cfg(any(target_arch = "aarch64", target_arch = "arm", target_arch = "x86_64"))]
         // SAFETY: the template is a comment.
         unsafe {
-            core::arch::asm!("/* {} */", inout(reg) self.0, options(nomem, nostack, preserves_flags));
+            core::arch::asm!(
+                "/* {} */",
+                inout(reg) self.0,
+                options(nomem, nostack, preserves_flags),
+            );
         }
         self
     }

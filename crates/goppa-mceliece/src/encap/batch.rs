@@ -1,7 +1,7 @@
 //! Many encapsulations to one key, as one matrix product.
 //!
 //! The tails of a group of error vectors are the columns of a matrix, which the key multiplies with
-//! key generation's kernel. So the key is read once for the group, and turned into strips on the way.
+//! key generation's kernel. So the key is read once a group, and turned into strips on the way.
 
 use super::sample::{error_len, sample, sampling_room};
 use super::{check_public_key, syndrome};
@@ -176,14 +176,16 @@ fn multiply<'a, K: Machine>(
 fn key_strips<V: Vector>(params: Params, public: &[u8], offset: usize, strips: &mut [V]) {
     let (row_len, height) = (params.row_len(), strips.len() / V::BYTES);
     let rows = &mut *strips;
-    kernel!(V, |public, rows| for row in 0..rows.len() {
-        let bytes = public.get(row * row_len + offset..).unwrap_or_default();
-        let vector = &mut rows[row_place::<V>(row, height)];
-        if bytes.len() >= V::BYTES {
-            *vector = V::load(bytes);
-        } else {
-            *vector = V::zero();
-            bytemuck::bytes_of_mut(vector)[..bytes.len()].copy_from_slice(bytes);
+    kernel!(V, |public, rows| {
+        for row in 0..rows.len() {
+            let bytes = public.get(row * row_len + offset..).unwrap_or_default();
+            let vector = &mut rows[row_place::<V>(row, height)];
+            if bytes.len() >= V::BYTES {
+                *vector = V::load(bytes);
+            } else {
+                *vector = V::zero();
+                bytemuck::bytes_of_mut(vector)[..bytes.len()].copy_from_slice(bytes);
+            }
         }
     });
     transpose_tiles(strips);
@@ -191,14 +193,17 @@ fn key_strips<V: Vector>(params: Params, public: &[u8], offset: usize, strips: &
 
 /// Transposes one vector of each tail: for each panel, and each strip of eight tails, sixteen rows.
 fn tail_rows<V: Vector>(tails: &[u8], stride: usize, strips: usize, factors: &mut [Picked]) {
-    kernel!(V, |tails, factors| for strip in 0..strips {
-        let mut bits = [V::zero(); 8];
-        unroll!(8, |i| bits[i] = V::load(&tails[(8 * strip + i) * stride..]));
-        transpose(&mut bits, 1);
-        for panel in 0..V::BITS / PANEL {
-            let rows = &mut factors[panel * strips + strip];
-            unroll!(PANEL, |i| rows[i] =
-                bytemuck::bytes_of(&bits[i % 8])[2 * panel + i / 8]);
+    kernel!(V, |tails, factors| {
+        for strip in 0..strips {
+            let mut bits = [V::zero(); 8];
+            unroll!(8, |i| bits[i] = V::load(&tails[(8 * strip + i) * stride..]));
+            transpose(&mut bits, 1);
+            for panel in 0..V::BITS / PANEL {
+                let rows = &mut factors[panel * strips + strip];
+                unroll!(PANEL, |i| {
+                    rows[i] = bytemuck::bytes_of(&bits[i % 8])[2 * panel + i / 8];
+                });
+            }
         }
     })
 }

@@ -143,7 +143,8 @@ impl<'w> Encapsulation<'w> {
         let padding = dispatch!(
             self.cpu,
             ENCAP,
-            absorb(params, offset: usize, piece: &'a [u8], workspace: &'a mut [u8]) -> Result<(), Error>
+            absorb(params, offset: usize, piece: &'a [u8], workspace: &'a mut [u8])
+                -> Result<(), Error>
         );
         self.padding = self.padding.and(padding);
         self.offset += piece.len();
@@ -160,7 +161,12 @@ impl<'w> Encapsulation<'w> {
         dispatch!(
             self.cpu,
             ENCAP,
-            finish(params, ciphertext: &'a mut [u8], shared: &'a mut [u8], workspace: &'a mut [u8]) -> ()
+            finish(
+                params,
+                ciphertext: &'a mut [u8],
+                shared: &'a mut [u8],
+                workspace: &'a mut [u8]
+            ) -> ()
         );
         Ok(())
     }

@@ -131,8 +131,9 @@ fn distinct<V: Vector>(t: usize, positions: &[V], scratch: &mut [V]) -> Mask {
                 let ahead =
                     &bytemuck::cast_slice(&scratch[4 * k..])[2 * shift..][..(reach + 3) * V::BYTES];
                 for others in bytemuck::cast_slice::<u8, V::Unaligned>(ahead).windows(4) {
-                    unroll!(4, |i| repeats =
-                        repeats | own[i].equal_halves(V::read(&others[i])));
+                    unroll!(4, |i| {
+                        repeats = repeats | own[i].equal_halves(V::read(&others[i]));
+                    });
                 }
             }
         }
@@ -158,17 +159,16 @@ fn set_bits<V: Vector>(t: usize, positions: &[V], error: &mut [V]) {
 /// Builds `TILE` vectors at a time, in registers.
 #[cfg(not(cortex_m4))]
 fn set_bits_by<V: Vector, const TILE: usize>(t: usize, positions: &[V], error: &mut [V]) {
-    kernel!(
-        V,
-        |positions, error| for (tile, out) in error.chunks_mut(TILE).enumerate() {
+    kernel!(V, |positions, error| {
+        for (tile, out) in error.chunks_mut(TILE).enumerate() {
             // A position's bits are, from the bottom: the bit, the lane, the vector and the tile.
             let vector_bit = V::BITS.ilog2() as usize;
             let lane_and_tile = V::splat(!(31 | ((TILE - 1) * V::BITS) as u32));
             let places = crate::lanes::lane_numbers::<V>().shift_up(5)
                 | V::splat((tile * TILE * V::BITS) as u32);
 
-            // Sum k takes the bits of every vector whose number has all the ones of k. That costs one
-            // AND each, where picking the one vector would cost two operations.
+            // Sum k takes the bits of every vector whose number has all the ones of k. That costs
+            // one AND each, where picking the one vector would cost two operations.
             let mut sums = [V::zero(); TILE];
             for &position in &bytemuck::cast_slice::<V, u32>(positions)[..t] {
                 let position = u32::from_le(position);
@@ -181,13 +181,14 @@ fn set_bits_by<V: Vector, const TILE: usize>(t: usize, positions: &[V], error: &
                     sums[k] ^= terms[k];
                 });
             }
-            unroll!(TILE.ilog2() as usize, |level| unroll!(
-                TILE,
-                |k| if k >> level & 1 == 0 {
-                    sums[k] ^= sums[k + (1 << level)];
-                }
-            ));
+            unroll!(TILE.ilog2() as usize, |level| {
+                unroll!(TILE, |k| {
+                    if k >> level & 1 == 0 {
+                        sums[k] ^= sums[k + (1 << level)];
+                    }
+                });
+            });
             out.copy_from_slice(&sums[..out.len()]);
         }
-    )
+    })
 }

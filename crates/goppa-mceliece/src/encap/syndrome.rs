@@ -106,14 +106,14 @@ fn parities<V: Vector, const N: usize>(rows: &[u8], tail: &[u8]) -> u32 {
     } else {
         let tail_vectors = vectors::<V>(tail, whole);
         let mut row_vectors = [tail_vectors; N];
-        unroll!(N, |i| row_vectors[i] =
-            vectors::<V>(&rows[i * len..], whole));
+        unroll!(N, |i| {
+            row_vectors[i] = vectors::<V>(&rows[i * len..], whole);
+        });
         for k in 0..whole {
             // Rows this short and interleaved defeat the CPU's own prefetching.
-            unroll!(N / 2, |line| V::prefetch(
-                rows,
-                N * (len + k * V::BYTES) + 64 * line
-            ));
+            unroll!(N / 2, |line| {
+                V::prefetch(rows, N * (len + k * V::BYTES) + 64 * line);
+            });
             let bits = V::read(&tail_vectors[k]);
             unroll!(N, |i| sums[i] ^= V::read(&row_vectors[i][k]) & bits);
         }
@@ -121,23 +121,28 @@ fn parities<V: Vector, const N: usize>(rows: &[u8], tail: &[u8]) -> u32 {
             // One more vector that ends where the row does, less the bytes already counted.
             let fresh = V::load(&LAST_BYTES.as_flattened()[32 - V::BYTES + rest..]);
             let bits = V::load(&tail[len - V::BYTES..]) & fresh;
-            unroll!(N, |i| sums[i] ^=
-                V::load(&rows[(i + 1) * len - V::BYTES..]) & bits);
+            unroll!(N, |i| {
+                sums[i] ^= V::load(&rows[(i + 1) * len - V::BYTES..]) & bits;
+            });
         }
     }
 
     // Fold each row into a lane of its own, then each lane into its top bit.
     unroll!(V::LANES.ilog2() as usize, |level| {
         let distance = 1 << level;
-        unroll!(N, |i| if i.is_multiple_of(2 * distance) {
-            let (even, odd) = sums[i].exchange(sums[i + distance], 32 << level);
-            sums[i] = even ^ odd;
+        unroll!(N, |i| {
+            if i.is_multiple_of(2 * distance) {
+                let (even, odd) = sums[i].exchange(sums[i + distance], 32 << level);
+                sums[i] = even ^ odd;
+            }
         });
     });
     let mut parities = 0;
-    unroll!(N, |i| if i.is_multiple_of(V::LANES) {
-        unroll!(5, |level| sums[i] ^= sums[i].shift_up(1 << level));
-        parities |= sums[i].top_bits() << i;
+    unroll!(N, |i| {
+        if i.is_multiple_of(V::LANES) {
+            unroll!(5, |level| sums[i] ^= sums[i].shift_up(1 << level));
+            parities |= sums[i].top_bits() << i;
+        }
     });
     parities
 }

@@ -53,10 +53,12 @@ impl<const M: usize> Coefficients<M> {
     /// Splits a polynomial of `count` coefficients down to constants.
     pub fn split<V: Vector>(&mut self, count: usize) {
         let (planes, depth) = (&mut self.0, depth(count));
-        kernel!(V, |planes| for level in 0..depth {
-            twist::<V, M>(planes, level, count);
-            for bit in (level..depth - 1).rev() {
-                add_quarters::<V, M, false>(planes, bit);
+        kernel!(V, |planes| {
+            for level in 0..depth {
+                twist::<V, M>(planes, level, count);
+                for bit in (level..depth - 1).rev() {
+                    add_quarters::<V, M, false>(planes, bit);
+                }
             }
         })
     }
@@ -64,11 +66,13 @@ impl<const M: usize> Coefficients<M> {
     /// The transpose of [`Self::split`]. Only the first `count` results are meaningful.
     pub fn split_transposed<V: Vector>(&mut self, count: usize) {
         let (planes, depth) = (&mut self.0, depth(count));
-        kernel!(V, |planes| for level in (0..depth).rev() {
-            for bit in level..depth - 1 {
-                add_quarters::<V, M, true>(planes, bit);
+        kernel!(V, |planes| {
+            for level in (0..depth).rev() {
+                for bit in level..depth - 1 {
+                    add_quarters::<V, M, true>(planes, bit);
+                }
+                twist::<V, M>(planes, level, count);
             }
-            twist::<V, M>(planes, level, count);
         })
     }
 }
@@ -107,24 +111,26 @@ fn add_quarters<V: Vector, const M: usize, const TRANSPOSED: bool>(
     bit: usize,
 ) {
     let vectors: &mut [V::Unaligned] = bytemuck::cast_slice_mut(planes);
-    unroll!(7, |known| if bit == known {
-        let len = 1_usize << known;
-        // The fewest vectors that hold a whole run.
-        let span = (4 * len).div_ceil(V::BITS);
-        for run in vectors.chunks_exact_mut(span) {
-            for (from, to) in if TRANSPOSED {
-                [(1, 2), (2, 3)]
-            } else {
-                [(3, 2), (2, 1)]
-            } {
-                for k in 0..span.div_ceil(4) {
-                    let (source, target) = (from * span / 4 + k, to * span / 4 + k);
-                    let mut term = V::read(&run[source]);
-                    if span < 4 {
-                        term = move_quarter(term, len, from, to)
-                            & V::load(&QUARTERS[known][to][target * V::BYTES..]);
+    unroll!(7, |known| {
+        if bit == known {
+            let len = 1_usize << known;
+            // The fewest vectors that hold a whole run.
+            let span = (4 * len).div_ceil(V::BITS);
+            for run in vectors.chunks_exact_mut(span) {
+                for (from, to) in if TRANSPOSED {
+                    [(1, 2), (2, 3)]
+                } else {
+                    [(3, 2), (2, 1)]
+                } {
+                    for k in 0..span.div_ceil(4) {
+                        let (source, target) = (from * span / 4 + k, to * span / 4 + k);
+                        let mut term = V::read(&run[source]);
+                        if span < 4 {
+                            term = move_quarter(term, len, from, to)
+                                & V::load(&QUARTERS[known][to][target * V::BYTES..]);
+                        }
+                        run[target] = bytemuck::cast(V::read(&run[target]) ^ term);
                     }
-                    run[target] = bytemuck::cast(V::read(&run[target]) ^ term);
                 }
             }
         }
@@ -142,9 +148,11 @@ fn move_quarter<V: Vector>(bits: V, len: usize, from: usize, to: usize) -> V {
         };
     }
     let mut moved = bits;
-    unroll!(2, |i| if (from ^ to) >> i & 1 == 1 && len << i < V::BITS {
-        let (even, odd) = moved.exchange(moved, len << i);
-        moved = if from >> i & 1 == 0 { even } else { odd };
+    unroll!(2, |i| {
+        if (from ^ to) >> i & 1 == 1 && len << i < V::BITS {
+            let (even, odd) = moved.exchange(moved, len << i);
+            moved = if from >> i & 1 == 0 { even } else { odd };
+        }
     });
     moved
 }

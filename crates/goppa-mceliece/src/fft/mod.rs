@@ -104,12 +104,11 @@ fn butterflies<V: Vector, const M: usize, const TRANSPOSED: bool>(
             for (i, [low, high]) in values.as_chunks_mut().0.iter_mut().enumerate() {
                 let points = has_f1(2 * i * V::BITS).then_some(&points);
                 // One copy for each stride, so that each exchange is a single shuffle.
-                unroll!(
-                    V::LANES.ilog2() as usize,
-                    |level| if stride == 32 << level {
+                unroll!(V::LANES.ilog2() as usize, |level| {
+                    if stride == 32 << level {
                         butterfly::<V, M, TRANSPOSED>(low, high, points, 32 << level);
                     }
-                );
+                });
             }
         }
     })
@@ -147,8 +146,9 @@ fn butterfly<V: Vector, const M: usize, const TRANSPOSED: bool>(
     } else {
         unroll!(M, |i| (low[i], high[i]) = trade(low[i], high[i], stride));
         sliced::add_scaled(low, high, points);
-        unroll!(M, |i| (low[i], high[i]) =
-            trade(low[i], low[i] ^ high[i], stride));
+        unroll!(M, |i| {
+            (low[i], high[i]) = trade(low[i], low[i] ^ high[i], stride);
+        });
     }
 }
 

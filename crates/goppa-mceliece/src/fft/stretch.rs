@@ -36,9 +36,8 @@ pub fn stretch<V: Vector, const M: usize>(
     depth: usize,
     values: &mut [Sliced<V, M>],
 ) {
-    kernel!(
-        V,
-        |constants, values| for part in 0..blocks_per_row::<V>() {
+    kernel!(V, |constants, values| {
+        for part in 0..blocks_per_row::<V>() {
             let mut runs = [V::zero(); M];
             for (run, plane) in runs.iter_mut().zip(&constants.0) {
                 let lanes = bytemuck::bytes_of_mut(run).as_chunks_mut::<4>().0;
@@ -52,7 +51,7 @@ pub fn stretch<V: Vector, const M: usize>(
                 unroll!(M, |i| block[i] = runs[i].spread(reverse(row, rows(M))));
             }
         }
-    )
+    })
 }
 
 /// The transpose of [`stretch`]: sums the values that share a constant. Destroys `values`.

@@ -27,20 +27,22 @@ pub fn prepare<V: Vector, const M: usize>(b: &Sliced<V, M>, out: &mut Multiplier
     let side = M.div_ceil(2);
     // top(b z^k) follows the recurrence of the field's modulus, fed with b from the top down.
     let mut tops = [V::zero(); 4 * SIDE];
-    unroll!(2, |half| unroll!(M, |i| {
-        let k = half * M + i;
-        tops[k] = feedback::<V, M>(&tops, k);
-        if half == 0 {
-            tops[k] ^= b[M - 1 - k];
-        }
-        if k >= side && k < 3 * side - 1 {
-            out[k - side] = tops[k];
-            out[DIAGONALS + k - side] = tops[k] ^ tops[k - side];
-        }
-        if k >= 2 * side && k < 2 * M - 1 {
-            out[2 * DIAGONALS + k - 2 * side] = tops[k] ^ tops[k - side];
-        }
-    }));
+    unroll!(2, |half| {
+        unroll!(M, |i| {
+            let k = half * M + i;
+            tops[k] = feedback::<V, M>(&tops, k);
+            if half == 0 {
+                tops[k] ^= b[M - 1 - k];
+            }
+            if k >= side && k < 3 * side - 1 {
+                out[k - side] = tops[k];
+                out[DIAGONALS + k - side] = tops[k] ^ tops[k - side];
+            }
+            if k >= 2 * side && k < 2 * M - 1 {
+                out[2 * DIAGONALS + k - 2 * side] = tops[k] ^ tops[k - side];
+            }
+        });
+    });
 }
 
 /// What the earlier values of top(x z^k) contribute to this one.
@@ -65,8 +67,9 @@ pub fn apply<V: Vector, const M: usize>(
 ) -> Sliced<V, M> {
     let (side, rest) = (M.div_ceil(2), M / 2);
     let (mut operand, mut upper) = ([V::zero(); SIDE], [V::zero(); SIDE]);
-    unroll!(M.div_ceil(2), |j| operand[j] =
-        if j < rest { a[j] ^ a[side + j] } else { a[j] });
+    unroll!(M.div_ceil(2), |j| {
+        operand[j] = if j < rest { a[j] ^ a[side + j] } else { a[j] };
+    });
     add_block_product(&mut upper, &multiplier[..DIAGONALS], &operand, side);
 
     let (mut lower, a) = (upper, goppa_arch::reread(a));
@@ -93,13 +96,16 @@ fn add_block_product<V: Vector>(
     side: usize,
 ) {
     let mut masks = *operand;
-    unroll!(SIDE, |j| if j < side {
-        masks[j] = operand[j].as_mask();
-    });
-    unroll!(DIAGONALS, |k| unroll!(
-        SIDE,
-        |i| if i < side && i <= k && k - i < side {
-            sums[i] = sums[i].add_masked(diagonals[k], masks[k - i]).settle();
+    unroll!(SIDE, |j| {
+        if j < side {
+            masks[j] = operand[j].as_mask();
         }
-    ));
+    });
+    unroll!(DIAGONALS, |k| {
+        unroll!(SIDE, |i| {
+            if i < side && i <= k && k - i < side {
+                sums[i] = sums[i].add_masked(diagonals[k], masks[k - i]).settle();
+            }
+        });
+    });
 }

@@ -196,9 +196,11 @@ impl<V: Shuffle, const M: usize> Row<M> for ByteRow<V> {
         } else {
             block[1].nibbles()[0]
         };
-        unroll!(3, |nibble| unroll!(2, |byte| {
-            sum[byte] ^= tables[2 * nibble + byte].look_up([first, second, third][nibble]);
-        }));
+        unroll!(3, |nibble| {
+            unroll!(2, |byte| {
+                sum[byte] ^= tables[2 * nibble + byte].look_up([first, second, third][nibble]);
+            });
+        });
         if M == 13 {
             let clear = block[1].equal_bytes(third);
             unroll!(2, |byte| sum[byte] ^= tables[6 + byte] & !clear);

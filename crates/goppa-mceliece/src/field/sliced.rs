@@ -117,9 +117,9 @@ pub fn square<V: Vector, const M: usize>(a: &Sliced<V, M>) -> Sliced<V, M> {
     unroll!(M - 1, |step| {
         let excess = M - 2 - step;
         let top = planes[M + excess];
-        unroll!(modulus_terms(M).len(), |term| planes
-            [excess + modulus_terms(M)[term]] ^=
-            top);
+        unroll!(modulus_terms(M).len(), |term| {
+            planes[excess + modulus_terms(M)[term]] ^= top;
+        });
     });
     let mut reduced = [V::zero(); M];
     unroll!(M, |i| reduced[i] = planes[i]);
@@ -146,8 +146,10 @@ pub fn invert<V: Vector, const M: usize>(a: &mut Sliced<V, M>) {
 }
 
 fn square_repeatedly<V: Vector, const M: usize>(a: &mut Sliced<V, M>, times: usize) {
-    kernel!(V, |a| for _ in 0..times {
-        *a = square(a);
+    kernel!(V, |a| {
+        for _ in 0..times {
+            *a = square(a);
+        }
     })
 }
 

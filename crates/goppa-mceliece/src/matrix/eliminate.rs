@@ -123,8 +123,9 @@ fn factor_panel<V: Vector>(
             let pivot = number * PANEL + column;
             let mut lowest = [V::zero(); 2];
             for pair in entries.as_chunks::<2>().0.iter().skip(pivot / V::LANES / 2) {
-                unroll!(2, |k| lowest[k] =
-                    lowest[k].min_max(pair[k] & pair[k].spread(column)).1);
+                unroll!(2, |k| {
+                    lowest[k] = lowest[k].min_max(pair[k] & pair[k].spread(column)).1;
+                });
             }
             let donor = largest_lane(lowest[0].min_max(lowest[1]).1);
             regular &= Mask::bit(donor, column) & !Mask::below(donor >> 16, pivot as u32);

@@ -76,8 +76,9 @@ fn write_rows<V: Vector, const M: usize>(
             out[row_place::<V>(row, height)] = V::zero();
         }
         for i in 0..goppa.len() {
-            unroll!(M, |u| out[row_place::<V>(border + i * M + u, height)] =
-                entries[u]);
+            unroll!(M, |u| {
+                out[row_place::<V>(border + i * M + u, height)] = entries[u];
+            });
             sliced::scale(&mut entries, &multiplier);
         }
     })

@@ -33,9 +33,8 @@ pub struct ByMasks;
 impl<V: Vector> Product<V> for ByMasks {
     fn add_rows(picked: &mut [Picked], strips: &[V], rows: &[u16; PANEL], first_row: usize) {
         let height = strips.len() / picked.len();
-        kernel!(
-            V,
-            |picked, strips| for (i, &row) in rows.iter().enumerate() {
+        kernel!(V, |picked, strips| {
+            for (i, &row) in rows.iter().enumerate() {
                 let (vector, byte) = (
                     u32::from(row) / V::BYTES as u32,
                     u32::from(row) % V::BYTES as u32,
@@ -53,7 +52,7 @@ impl<V: Vector> Product<V> for ByMasks {
                     }
                 }
             }
-        )
+        })
     }
 
     fn add_product(strips: &mut [V], panel: &[V], picked: &[Picked]) {
@@ -61,8 +60,9 @@ impl<V: Vector> Product<V> for ByMasks {
         kernel!(V, |strips, panel| {
             let mut repeated = [[V::zero(); PANEL]; MAX_STRIPS];
             for (repeated, picked) in repeated.iter_mut().zip(picked) {
-                unroll!(PANEL, |i| repeated[i] =
-                    V::splat(u32::from(picked[i]) * 0x0101_0101));
+                unroll!(PANEL, |i| {
+                    repeated[i] = V::splat(u32::from(picked[i]) * 0x0101_0101);
+                });
             }
             for k in 0..height {
                 let mut masks = [V::zero(); PANEL];
@@ -168,15 +168,19 @@ fn add_look_ups<V: Shuffle, const N: usize>(
 ) {
     let height = panel.len() / 2;
     let mut indices = [[[V::zero(); 2]; 2]; N];
-    unroll!(N, |k| unroll!(2, |side| indices[k][side] =
-        panel[side * height + first + k].nibbles()));
+    unroll!(N, |k| {
+        unroll!(2, |side| {
+            indices[k][side] = panel[side * height + first + k].nibbles();
+        });
+    });
     let mut place = first;
     for tables in tables {
         let sums = &mut strips[place..place + N];
         unroll!(N, |k| {
             let mut sum = sums[k];
-            unroll!(4, |i| sum ^=
-                tables[i / 2][i % 2].look_up(indices[k][i / 2][i % 2]));
+            unroll!(4, |i| {
+                sum ^= tables[i / 2][i % 2].look_up(indices[k][i / 2][i % 2]);
+            });
             sums[k] = sum;
         });
         place += height;

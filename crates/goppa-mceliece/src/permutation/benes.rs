@@ -30,8 +30,9 @@ fn apply<V: Vector, const M: usize>(bits: &mut [V], control: &[u8], reversed: bo
         };
 
         for (pair, [a, b]) in bits.as_chunks_mut().0.iter_mut().enumerate() {
-            unroll!(V::BITS.ilog2() as usize, |i| (*a, *b) =
-                a.exchange(*b, V::BITS >> (i + 1)));
+            unroll!(V::BITS.ilog2() as usize, |i| {
+                (*a, *b) = a.exchange(*b, V::BITS >> (i + 1));
+            });
             unroll!(V::BITS.ilog2() as usize, |i| {
                 swap_where(V::read(&layer(i)[pair]), a, b);
                 (*a, *b) = a.exchange(*b, 1 << i);
@@ -54,8 +55,9 @@ fn apply<V: Vector, const M: usize>(bits: &mut [V], control: &[u8], reversed: bo
                 (*a, *b) = a.exchange(*b, V::BITS >> (i + 1));
                 swap_where(V::read(&layer(last + 1 - narrow + i)[pair]), a, b);
             });
-            unroll!(V::BITS.ilog2() as usize, |i| (*a, *b) =
-                a.exchange(*b, 1 << i));
+            unroll!(V::BITS.ilog2() as usize, |i| {
+                (*a, *b) = a.exchange(*b, 1 << i);
+            });
         }
     })
 }

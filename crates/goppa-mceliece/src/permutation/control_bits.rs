@@ -45,8 +45,10 @@ pub fn control_bits<V: Vector>(permutation: &[u16], control: &mut [u8], mut work
 
     // The one bit for a permutation of two points is P(0).
     let level = Level::new::<V>(m, m - 1);
-    kernel!(V, |p, layers| for pair in 0..vectors / 2 {
-        level.write_bits(layers, pair, p[pair].spread(0));
+    kernel!(V, |p, layers| {
+        for pair in 0..vectors / 2 {
+            level.write_bits(layers, pair, p[pair].spread(0));
+        }
     })
 }
 

@@ -74,26 +74,28 @@ fn pass<V: Vector, const N: usize, const R: usize, const ANY_ORDER: bool>(
     stride: usize,
     turn: usize,
 ) {
-    kernel!(V, |items| if stride == 1 {
-        for (k, group) in items.as_chunks_mut::<R>().0.iter_mut().enumerate() {
-            let sorted = sort_group::<V, N, R, ANY_ORDER>(*group);
-            let flip = if (k * R) & turn == 0 { 0 } else { R - 1 };
-            unroll!(R, |i| group[i ^ flip] = sorted[i]);
-        }
-    } else {
-        let (mut rest, mut start) = (items, 0);
-        while let Some(block) = rest.split_off_mut(..R * stride) {
-            let block = Cell::from_mut(block).as_slice_of_cells();
-            let flip = if start & turn == 0 { 0 } else { R - 1 };
-            let mut rows = [block; R];
-            unroll!(R, |i| rows[i] = &block[(i ^ flip) * stride..][..stride]);
-            for column in 0..stride {
-                let mut group = [[V::zero(); N]; R];
-                unroll!(R, |i| group[i] = rows[i][column].get());
-                group = sort_group::<V, N, R, ANY_ORDER>(group);
-                unroll!(R, |i| rows[i][column].set(group[i]));
+    kernel!(V, |items| {
+        if stride == 1 {
+            for (k, group) in items.as_chunks_mut::<R>().0.iter_mut().enumerate() {
+                let sorted = sort_group::<V, N, R, ANY_ORDER>(*group);
+                let flip = if (k * R) & turn == 0 { 0 } else { R - 1 };
+                unroll!(R, |i| group[i ^ flip] = sorted[i]);
             }
-            start += R * stride;
+        } else {
+            let (mut rest, mut start) = (items, 0);
+            while let Some(block) = rest.split_off_mut(..R * stride) {
+                let block = Cell::from_mut(block).as_slice_of_cells();
+                let flip = if start & turn == 0 { 0 } else { R - 1 };
+                let mut rows = [block; R];
+                unroll!(R, |i| rows[i] = &block[(i ^ flip) * stride..][..stride]);
+                for column in 0..stride {
+                    let mut group = [[V::zero(); N]; R];
+                    unroll!(R, |i| group[i] = rows[i][column].get());
+                    group = sort_group::<V, N, R, ANY_ORDER>(group);
+                    unroll!(R, |i| rows[i][column].set(group[i]));
+                }
+                start += R * stride;
+            }
         }
     })
 }
@@ -113,8 +115,10 @@ fn sort_group<V: Vector, const N: usize, const R: usize, const ANY_ORDER: bool>(
     }
     unroll!(R.ilog2() as usize, |layer| {
         let distance = R >> (layer + 1);
-        unroll!(R, |i| if i & distance == 0 {
-            (group[i], group[i + distance]) = order(group[i], group[i + distance]);
+        unroll!(R, |i| {
+            if i & distance == 0 {
+                (group[i], group[i + distance]) = order(group[i], group[i + distance]);
+            }
         });
     });
     group
