@@ -8,13 +8,16 @@ use crate::{
     Figures, Operation,
     contender::{BATCH, Contender, Seed},
     floor,
-    ours::Goppa,
+    ours::{Goppa, Threads},
     pq_mceliece, pqclean,
     race::{Plan, Runner, race},
 };
 
 /// Without `f` the number of attempts varies widely with the seed, so all sides get the same ones.
 const SYSTEMATIC_SEEDS: usize = 20;
+
+/// A batch long enough that each of two threads has whole passes over the key.
+const LONG_BATCH: usize = 1024;
 
 /// Every library at one size, all with the same key pair.
 pub struct Field {
@@ -135,14 +138,14 @@ impl Field {
                 row.batch(
                     "f.encap_batch",
                     |side| side.encapsulate_batch(),
-                    Goppa::par_encapsulate_batch,
+                    Goppa::encapsulate_many,
                 );
             }
             Operation::DecapBatch => {
                 row.batch(
                     "f.decap_batch",
                     |side| side.decapsulate_batch(),
-                    Goppa::par_decapsulate_batch,
+                    Goppa::decapsulate_many,
                 );
             }
             Operation::Shake256 => {}
@@ -188,20 +191,22 @@ impl Row<'_> {
     }
 
     /// Races a batch call against the peers, and then against its twin on two threads.
-    fn batch(&mut self, key: &str, call: fn(&dyn Contender), on_threads: fn(&Goppa)) {
+    fn batch(&mut self, key: &str, call: fn(&dyn Contender), sized: fn(&Goppa, usize, Threads)) {
         let (field, best) = (self.field, &self.field.ours[0]);
         let times = race(Plan::bursts(15, 4), field.runners(&|side, _| call(side)));
         self.compare(key, |name| times[name].median / BATCH as f64);
 
         // Long turns, as under a server's load: the system takes milliseconds to spread woken threads.
-        let runners: Vec<Runner> = vec![
-            ("one", Box::new(|_| call(best))),
-            ("two", Box::new(|_| on_threads(best))),
-        ];
-        let times = race(Plan::bursts(9, 64), runners);
-        self.put(
-            &format!("{key}.two_thread_speedup"),
-            times["one"].median / times["two"].median,
-        );
+        for (len, unit) in [(BATCH, "two_thread"), (LONG_BATCH, "long_two_thread")] {
+            let runners: Vec<Runner> = vec![
+                ("one", Box::new(|_| sized(best, len, Threads::One))),
+                ("two", Box::new(|_| sized(best, len, Threads::Pool))),
+            ];
+            let times = race(Plan::bursts(15, 4 * LONG_BATCH / len), runners);
+            self.put(
+                &format!("{key}.{unit}_speedup"),
+                times["one"].median / times["two"].median,
+            );
+        }
     }
 }

@@ -6,6 +6,11 @@ use goppa::{Backend, Kem, ParameterSet, PreparedKey, PublicKey, SecretKey};
 
 use crate::contender::{BATCH, Contender, Seed};
 
+pub enum Threads {
+    One,
+    Pool,
+}
+
 pub struct Goppa {
     systematic: Kem,
     semi_systematic: Kem,
@@ -33,16 +38,21 @@ impl Goppa {
         }
     }
 
-    pub fn par_encapsulate_batch(&self) {
-        black_box(self.public.par_encapsulate_batch(BATCH).unwrap());
+    pub fn encapsulate_many(&self, count: usize, threads: Threads) {
+        let items = match threads {
+            Threads::One => self.public.encapsulate_batch(count),
+            Threads::Pool => self.public.par_encapsulate_batch(count),
+        };
+        black_box(items.unwrap());
     }
 
-    pub fn par_decapsulate_batch(&self) {
-        black_box(
-            self.prepared
-                .par_decapsulate_batch(&self.ciphertexts)
-                .unwrap(),
-        );
+    pub fn decapsulate_many(&self, count: usize, threads: Threads) {
+        let ciphertexts: Vec<_> = self.ciphertexts.iter().cycle().take(count).collect();
+        let secrets = match threads {
+            Threads::One => self.prepared.decapsulate_batch(&ciphertexts),
+            Threads::Pool => self.prepared.par_decapsulate_batch(&ciphertexts),
+        };
+        black_box(secrets.unwrap());
     }
 }
 

@@ -69,6 +69,13 @@ pub trait Vector:
         exchange_in_lanes(self, other, stride)
     }
 
+    /// Where that is cheaper than [`Self::exchange`] on bytes: interleaves the first eight bytes of
+    /// both vectors, and the last eight, in each 16-byte half.
+    #[inline(always)]
+    fn zip_bytes(self, _other: Self) -> Option<(Self, Self)> {
+        None
+    }
+
     /// All zeros.
     #[inline(always)]
     fn zero() -> Self {

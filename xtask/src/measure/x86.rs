@@ -145,17 +145,12 @@ fn tables(figures: &Figures) -> String {
 
     let threads = |_: &str, speedup: f64| against(speedup, TWO_THREAD_TARGET);
     let rows = [
-        row(
-            "encapsulation",
-            "f.encap_batch.two_thread_speedup",
-            &threads,
-        ),
-        row(
-            "decapsulation",
-            "f.decap_batch.two_thread_speedup",
-            &threads,
-        ),
-    ];
+        ("encapsulation, 64", "encap_batch.two"),
+        ("encapsulation, 1,024", "encap_batch.long_two"),
+        ("decapsulation, 64", "decap_batch.two"),
+        ("decapsulation, 1,024", "decap_batch.long_two"),
+    ]
+    .map(|(title, key)| row(title, &format!("f.{key}_thread_speedup"), &threads));
     text += &table("A batch on two threads, speed over one:", &SIZES, &rows);
 
     let ratio = |_: &str, ratio: f64| format!("{ratio:.2}×");

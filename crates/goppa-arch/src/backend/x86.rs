@@ -153,6 +153,14 @@ impl<const AVX512: bool> Vector for Ymm<AVX512> {
         });
         (Self(even), Self(odd))
     }
+
+    #[inline(always)]
+    fn zip_bytes(self, other: Self) -> Option<(Self, Self)> {
+        let (a, b) = (self.0, other.0);
+        let (first, last) = avx2!((_mm256_unpacklo_epi8(a, b), _mm256_unpackhi_epi8(a, b)));
+        // Left alone, the compiler merges successive zips into slower shuffles.
+        Some((Self(first).settle(), Self(last).settle()))
+    }
 }
 
 impl<const AVX512: bool> Shuffle for Ymm<AVX512> {

@@ -7,7 +7,7 @@ use super::sample::{error_len, sample, sampling_room};
 use super::{check_public_key, syndrome};
 use crate::dispatch::Machine;
 use crate::matrix::product::{Picked, Product};
-use crate::matrix::{PANEL, ROW_MULTIPLE, row_place, transpose_tiles};
+use crate::matrix::{PANEL, ROW_MULTIPLE, load_tile};
 use crate::params::{CONFIRMATION_LEN, Params, SHARED_SECRET_LEN};
 use crate::session_key::{ACCEPTED, CONFIRMATION};
 use crate::shake::hash_each;
@@ -175,20 +175,20 @@ fn multiply<'a, K: Machine>(
 /// a row does no harm, since the tails are zero there.
 fn key_strips<V: Vector>(params: Params, public: &[u8], offset: usize, strips: &mut [V]) {
     let (row_len, height) = (params.row_len(), strips.len() / V::BYTES);
-    let rows = &mut *strips;
-    kernel!(V, |public, rows| {
-        for row in 0..rows.len() {
-            let bytes = public.get(row * row_len + offset..).unwrap_or_default();
-            let vector = &mut rows[row_place::<V>(row, height)];
-            if bytes.len() >= V::BYTES {
-                *vector = V::load(bytes);
-            } else {
-                *vector = V::zero();
-                bytemuck::bytes_of_mut(vector)[..bytes.len()].copy_from_slice(bytes);
+    for tile in 0..height {
+        let first = tile * V::BYTES * row_len + offset;
+        let bytes = public.get(first..).unwrap_or_default();
+        if bytes.len() >= (V::BYTES - 1) * row_len + V::BYTES {
+            load_tile(bytes, row_len, &mut strips[tile..], height);
+        } else {
+            let mut padded = [[0; WIDEST]; WIDEST];
+            for (padded, row) in padded.iter_mut().zip(bytes.chunks(row_len)) {
+                let len = row.len().min(WIDEST);
+                padded[..len].copy_from_slice(&row[..len]);
             }
+            load_tile(padded.as_flattened(), WIDEST, &mut strips[tile..], height);
         }
-    });
-    transpose_tiles(strips);
+    }
 }
 
 /// Transposes one vector of each tail: for each panel, and each strip of eight tails, sixteen rows.

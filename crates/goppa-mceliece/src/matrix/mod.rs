@@ -9,7 +9,7 @@ pub mod parity_check;
 pub mod pivots;
 pub mod product;
 
-use crate::transpose::transpose;
+use crate::transpose::transpose_bytes;
 use goppa_arch::{Vector, kernel};
 
 /// Columns in a panel.
@@ -35,7 +35,7 @@ fn transpose_tiles_by<V: Vector, const N: usize>(strips: &mut [V]) {
             for tile in 0..height {
                 let mut rows = [V::zero(); N];
                 unroll!(N, |i| rows[i] = part[i * height + tile]);
-                transpose(&mut rows, 8);
+                transpose_bytes(&mut rows);
                 unroll!(N, |i| part[i * height + tile] = rows[i]);
             }
         }
@@ -43,6 +43,40 @@ fn transpose_tiles_by<V: Vector, const N: usize>(strips: &mut [V]) {
         for (a, b) in upper.iter_mut().zip(lower) {
             (*a, *b) = a.exchange(*b, V::BITS / 2);
         }
+    })
+}
+
+/// Turns one vector each of `V::BYTES` rows, `row_len` bytes apart, into the first vector of as
+/// many strips.
+pub fn load_tile<V: Vector>(rows: &[u8], row_len: usize, strips: &mut [V], height: usize) {
+    match V::BYTES {
+        4 => load_tile_by::<V, 4>(rows, row_len, strips, height),
+        8 => load_tile_by::<V, 8>(rows, row_len, strips, height),
+        _ => load_tile_by::<V, 16>(rows, row_len, strips, height),
+    }
+}
+
+fn load_tile_by<V: Vector, const N: usize>(
+    rows: &[u8],
+    row_len: usize,
+    strips: &mut [V],
+    height: usize,
+) {
+    kernel!(V, |rows, strips| {
+        let mut parts = [[V::zero(); N]; 2];
+        unroll!(N, |i| {
+            let upper = V::load(&rows[i * row_len..]);
+            if V::BYTES > N {
+                let lower = V::load(&rows[(N + i) * row_len..]);
+                (parts[0][i], parts[1][i]) = upper.exchange(lower, V::BITS / 2);
+            } else {
+                parts[0][i] = upper;
+            }
+        });
+        unroll!(V::BYTES / N, |part| {
+            transpose_bytes(&mut parts[part]);
+            unroll!(N, |i| strips[(part * N + i) * height] = parts[part][i]);
+        });
     })
 }
 
