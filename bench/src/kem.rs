@@ -1,6 +1,6 @@
 //! The races of one size, and the figures that follow from their times.
 
-use std::cell::RefCell;
+use std::{cell::RefCell, collections::BTreeMap};
 
 use goppa::Backend;
 
@@ -10,7 +10,7 @@ use crate::{
     floor,
     ours::{Goppa, Threads},
     pq_mceliece, pqclean,
-    race::{Plan, Runner, race},
+    race::{Plan, Runner, Times, race},
 };
 
 /// Without `f` the number of attempts varies widely with the seed, so all sides get the same ones.
@@ -18,6 +18,9 @@ const SYSTEMATIC_SEEDS: usize = 20;
 
 /// A batch long enough that each of two threads has whole passes over the key.
 const LONG_BATCH: usize = 1024;
+
+/// The runner that stands for the least an operation can cost.
+const FLOOR: &str = "floor";
 
 /// Every library at one size, all with the same key pair.
 pub struct Field {
@@ -89,8 +92,9 @@ impl Field {
         };
         match operation {
             Operation::Keygen => {
-                let times = race(Plan::singles(15), self.runners(&|side, _| side.generate()));
-                row.compare("f.keygen", |name| times[name].median);
+                let mut runners = self.runners(&|side, _| side.generate());
+                runners.push((FLOOR, Box::new(|_| floor::keygen(&self.size))));
+                row.compare_with_floor("f.keygen", &race(Plan::singles(15), runners));
             }
             Operation::KeygenSystematic => {
                 let keys = RefCell::new(vec![Vec::new(); SYSTEMATIC_SEEDS]);
@@ -110,24 +114,19 @@ impl Field {
                 // Each further sampling attempt adds a step to the time. At 6688128 just half the calls
                 // need over two, so the median stands on the edge of a step: the mean is the steadier.
                 let mut runners = self.runners(&|side, _| side.encapsulate());
-                runners.push((
-                    "floor",
-                    Box::new(|_| floor::read_once(best.public.as_bytes())),
-                ));
+                let read_key = |_| floor::read_once(best.public.as_bytes());
+                runners.push((FLOOR, Box::new(read_key)));
                 let times = race(Plan::bursts(500, 32), runners);
-                row.compare("f.encap", |name| times[name].median);
-                let (ours, floor) = (&times[best.name()], times["floor"].median);
+                row.compare_with_floor("f.encap", &times);
                 row.put(
                     "f.encap.mean_speedup",
-                    self.fastest_peer(|name| times[name].mean) / ours.mean,
+                    self.fastest_peer(|name| times[name].mean) / times[best.name()].mean,
                 );
-                row.put("f.encap.floor_microseconds", floor);
-                row.put("f.encap.over_floor", ours.median / floor);
             }
             Operation::Decap => {
-                let runners = self.runners(&|side, index| side.decapsulate(index % BATCH));
-                let times = race(Plan::bursts(100, 16), runners);
-                row.compare("f.decap", |name| times[name].median);
+                let mut runners = self.runners(&|side, index| side.decapsulate(index % BATCH));
+                runners.push((FLOOR, Box::new(|_| floor::decap(&self.size))));
+                row.compare_with_floor("f.decap", &race(Plan::bursts(100, 16), runners));
             }
             Operation::DecapPrepared => {
                 let runners = self.runners(&|side, index| side.decapsulate_prepared(index % BATCH));
@@ -188,6 +187,14 @@ impl Row<'_> {
                 field.fastest_peer(&time) / time(name),
             );
         }
+    }
+
+    /// Compares medians, and also records the floor's and our distance from it.
+    fn compare_with_floor(&mut self, key: &str, times: &BTreeMap<&str, Times>) {
+        self.compare(key, |name| times[name].median);
+        let (ours, floor) = (times[self.field.ours[0].name()].median, times[FLOOR].median);
+        self.put(&format!("{key}.floor_microseconds"), floor);
+        self.put(&format!("{key}.over_floor"), ours / floor);
     }
 
     /// Races a batch call against the peers, and then against its twin on two threads.

@@ -154,20 +154,21 @@ fn tables(figures: &Figures) -> String {
     text += &table("A batch on two threads, speed over one:", &SIZES, &rows);
 
     let ratio = |_: &str, ratio: f64| format!("{ratio:.2}×");
-    let rows = [
-        row(
-            "floor: reading the warm key once",
-            "f.encap.floor_microseconds",
-            &|_, time| duration(time),
-        ),
-        row("our time over the floor", "f.encap.over_floor", &ratio),
-        row(
-            "speed over the fastest peer's, by means",
-            "f.encap.mean_speedup",
-            &ratio,
-        ),
+    let floors = [
+        ("key generation", "keygen", "its matrix arithmetic (model)"),
+        ("encapsulation", "encap", "reading the warm key once"),
+        ("decapsulation", "decap", "its field products (model)"),
     ];
-    text += &table("Encapsulation in detail:", &SIZES, &rows);
+    let rows = floors.map(|(title, key, floor)| {
+        let time = format!("f.{key}.floor_microseconds");
+        [
+            row(&format!("{title}: {floor}"), &time, &|_, t| duration(t)),
+            row("our time over that", &format!("f.{key}.over_floor"), &ratio),
+        ]
+    });
+    text += &table("Distance from the floors:", &SIZES, rows.as_flattened());
+    let rows = [row("encapsulation", "f.encap.mean_speedup", &ratio)];
+    text += &table("Speed over the fastest peer's, by means:", &SIZES, &rows);
 
     let rows = [("absorb", "absorb 1 KiB"), ("squeeze", "squeeze 32 KiB")].map(|(key, title)| {
         let figure = |unit: &str| figures.get(&format!("shake256.{key}.{unit}")).copied();
