@@ -27,6 +27,9 @@ enum Task {
         /// For cortex-m4: check only this set, in full (may be repeated)
         #[arg(long, conflicts_with = "full")]
         set: Vec<String>,
+        /// For interop: run only this part (may be repeated)
+        #[arg(long)]
+        part: Vec<String>,
     },
     /// Print the tables that the docs hold
     Measure {
@@ -44,7 +47,7 @@ enum Task {
     },
 }
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Check {
     /// No branch or address depends on a secret
     ConstantTime,
@@ -56,6 +59,8 @@ enum Check {
     Aarch64,
     /// The firmware gives the known answers and has the same traces for all secrets, under QEMU
     CortexM4,
+    /// The C library, the Python package and key files work with other libraries and languages
+    Interop,
 }
 
 #[derive(Subcommand)]
@@ -70,9 +75,16 @@ enum Measure {
 
 fn run(task: Task) -> Result<()> {
     match task {
-        Task::Check { area, full, set } => match area {
+        Task::Check {
+            area,
+            full,
+            set,
+            part,
+        } => match area {
+            _ if !set.is_empty() && area != Check::CortexM4 => bail!("only cortex-m4 takes --set"),
+            _ if !part.is_empty() && area != Check::Interop => bail!("only interop takes --part"),
             Check::CortexM4 => check::cortex_m4::check(full, &set),
-            _ if !set.is_empty() => bail!("only cortex-m4 takes --set"),
+            Check::Interop => check::interop::check(full, &part),
             Check::ConstantTime => check::constant_time::check(full),
             Check::Avx512 => check::avx512::check(full),
             Check::Stack => check::stack::check(full),

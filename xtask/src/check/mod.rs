@@ -4,6 +4,7 @@ pub mod aarch64;
 pub mod avx512;
 pub mod constant_time;
 pub mod cortex_m4;
+pub mod interop;
 pub mod stack;
 
 use std::{env, process::Command};
