@@ -47,6 +47,9 @@ pub enum Command {
     /// Describe a key file, without showing any secret
     #[command(after_help = "Example:\n  goppa inspect bob.pub")]
     Inspect(Inspect),
+    /// Write a key in another format, or in another library's
+    #[command(after_help = "Example:\n  goppa convert bob.key --to botan --output bob.der")]
+    Convert(Convert),
     /// Print NIST's known-answer records
     #[command(after_help = "Example:\n  goppa kat --set mceliece348864 | sha256sum")]
     Kat(Kat),
@@ -161,6 +164,30 @@ pub struct Inspect {
 }
 
 #[derive(Args)]
+pub struct Convert {
+    /// The parameter set, which only a raw key needs
+    #[arg(long, value_parser = parse_set)]
+    pub set: Option<ParameterSet>,
+    /// A public or secret key
+    pub file: PathBuf,
+    /// How to write the key
+    #[arg(long, value_name = "FORMAT", value_enum, ignore_case = true)]
+    pub to: Target,
+    /// Where to write the key
+    #[arg(long, value_name = "FILE")]
+    pub output: PathBuf,
+    /// Which key to take from a file that holds both
+    #[arg(long, value_enum, ignore_case = true)]
+    pub key: Option<Kind>,
+    /// Write a secret key even if it has no seed, which some libraries misread
+    #[arg(long)]
+    pub allow_seedless: bool,
+    /// Replace an existing file
+    #[arg(long)]
+    pub force: bool,
+}
+
+#[derive(Args)]
 pub struct Kat {
     /// The parameter set
     #[arg(long, value_parser = parse_set)]
@@ -195,6 +222,35 @@ impl From<Format> for key_file::Format {
             Format::Raw => Self::Raw,
         }
     }
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Target {
+    /// ISO's form, as text
+    Pem,
+    /// ISO's form, which Bouncy Castle reads
+    Der,
+    /// The specification's bytes
+    Raw,
+    /// DER as Botan reads it
+    Botan,
+}
+
+impl From<Target> for key_file::Format {
+    fn from(target: Target) -> Self {
+        match target {
+            Target::Pem => Self::Pem,
+            Target::Der => Self::Der,
+            Target::Raw => Self::Raw,
+            Target::Botan => Self::Botan,
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Kind {
+    Public,
+    Secret,
 }
 
 fn parse_set(name: &str) -> Result<ParameterSet, String> {

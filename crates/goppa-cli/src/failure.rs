@@ -64,11 +64,16 @@ pub fn with_advice(error: &Error) -> String {
             item: Item::Ciphertext,
             ..
         } => "check that it is raw bytes, whole, and made for this key",
-        Error::Length { .. } => "check the set, and that the file is whole",
+        Error::Length { .. } => "check the set, and that the file is not cut short",
+        Error::KeyFile(Problem::Hex) => "`xxd -r -p` turns hex into bytes",
+        Error::KeyFile(Problem::Base64) => "`base64 -d` turns Base64 into bytes",
+        Error::KeyFile(Problem::Encrypted) => {
+            "Goppa reads only unencrypted PKCS#8, and never asks for a password"
+        }
         Error::Padding(_) | Error::InvalidSecretKey | Error::KeyFile(Problem::Malformed(_)) => {
             "get a fresh copy of the file"
         }
-        Error::Unsupported { .. } => "use --format raw",
+        Error::Unsupported { .. } => "use --format raw, or --to raw with `goppa convert`",
         _ => return error.to_string(),
     };
     format!("{error}\nhint: {advice}")

@@ -1,12 +1,16 @@
 //! Reading a file: bounded, wiped afterwards, and named in every error.
 
 use std::{
+    fmt::Display,
     fs::File,
     io::{self, Read},
     path::Path,
 };
 
-use goppa::key_file::MAX_LEN;
+use goppa::{
+    Error, Item,
+    key_file::{KeyFile, MAX_LEN, Problem},
+};
 use zeroize::Zeroize;
 
 use crate::{
@@ -41,9 +45,30 @@ impl Input {
     /// Runs `parse` on the contents, and blames this file for its error.
     pub fn parse<T>(
         &self,
-        parse: impl FnOnce(&[u8]) -> std::result::Result<T, goppa::Error>,
+        parse: impl FnOnce(&[u8]) -> std::result::Result<T, Error>,
     ) -> Result<T> {
-        parse(&self.bytes).map_err(|error| Failure::about(&self.name, with_advice(&error)))
+        parse(&self.bytes).map_err(|error| self.blame(self.explain(&error)))
+    }
+
+    /// A seed or ciphertext in hex or Base64 fails on its length, but the key reader knows the cause.
+    fn explain(&self, error: &Error) -> String {
+        if let Error::Length {
+            item: item @ (Item::Seed | Item::Ciphertext),
+            expected,
+            actual,
+            ..
+        } = error
+            && let Err(cause @ Error::KeyFile(Problem::Hex | Problem::Base64)) =
+                KeyFile::decode(&self.bytes, None)
+        {
+            let cause = with_advice(&cause);
+            return format!("the {item} takes {expected} bytes, not {actual}: {cause}");
+        }
+        with_advice(error)
+    }
+
+    pub fn blame(&self, cause: impl Display) -> Failure {
+        Failure::about(&self.name, cause)
     }
 
     fn fill(&mut self, file: File) -> io::Result<()> {

@@ -15,7 +15,7 @@ use clap::Parser;
 use goppa::Backend;
 
 use args::Command;
-use commands::{exchange, inspect, kat, keys, sets, timing};
+use commands::{convert, exchange, inspect, kat, keys, sets, timing};
 use failure::{Failure, Result};
 
 fn main() -> ExitCode {
@@ -35,6 +35,7 @@ fn run(command: Command) -> Result<()> {
         Command::Decap(args) => exchange::decap(&args, backend),
         Command::Pubkey(args) => keys::pubkey(&args, backend),
         Command::Inspect(args) => inspect::inspect(&args, backend),
+        Command::Convert(args) => convert::convert(&args),
         Command::Kat(args) => kat::print_records(&args, backend),
         Command::Bench(args) => timing::bench(&args, backend),
     }

@@ -36,7 +36,7 @@ fn the_example_in_the_help_works_on_the_default_set() {
 #[test]
 fn every_command_shows_an_example() {
     for name in [
-        "demo", "sets", "keygen", "encap", "decap", "pubkey", "inspect", "kat", "bench",
+        "demo", "sets", "keygen", "encap", "decap", "pubkey", "inspect", "convert", "kat", "bench",
     ] {
         assert!(
             Folder::new()
@@ -69,9 +69,13 @@ fn every_format_exchanges_rebuilds_and_inspects() {
         ));
         let fingerprint = format!("sha256:{}", hex::encode(Sha256::digest(folder.read("raw"))));
         for (file, kind, len) in [("pk", "public", 261120), ("sk", "secret", 6492)] {
-            let key = json!({
+            let mut key = json!({
                 "kind": kind, "set": "mceliece348864f", "format": format, "raw_bytes": len, "fingerprint": fingerprint,
+                "form": if format == "raw" { "specification" } else { "botan" },
             });
+            if kind == "secret" {
+                key["has_seed"] = true.into();
+            }
             assert_eq!(
                 json_of(&folder.ok(&format!("inspect {set} {file} --json"))),
                 json!({ "keys": [key] })

@@ -32,7 +32,7 @@ fn wrong_lengths() {
     folder.fails(
         &format!("{KEYGEN} --seed-file seed --public a --secret b"),
         1,
-        &["seed: ", "32 bytes, not 64", "no hex"],
+        &["seed: ", "32 bytes, not 64", "this is hex text"],
     );
 }
 

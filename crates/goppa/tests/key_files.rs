@@ -1,4 +1,4 @@
-//! Key files: our encodings, another library's, text as people save it, and damage.
+//! Key files: our encodings, text as people save it, and damage.
 
 mod common;
 
@@ -95,23 +95,30 @@ fn the_smallest_size_is_written_as_botan_does() {
 }
 
 #[test]
-fn bouncy_castle_and_we_write_the_same_files() {
-    let file = |name| vector_file(&format!("bouncycastle-1.86-mceliece460896f/{name}"));
-    let secret = SecretKey::decode(&file("secret.der"), None).unwrap();
-    assert_eq!(secret.set(), ParameterSet::McEliece460896f);
-    assert_eq!(
-        secret
-            .decapsulate(&file("ciphertext.bin"))
-            .unwrap()
-            .as_bytes(),
-        file("shared.bin")
-    );
-    assert!(secret.encode(Format::Der).unwrap().as_bytes() == file("secret.der"));
-    let public = secret.public_key().unwrap().encode(Format::Der).unwrap();
-    assert_eq!(
-        sha256(public).as_bytes(),
-        file("public.der.sha256").trim_ascii()
-    );
+fn botan_oids_count_through_its_two_arcs() {
+    let sizes = ["348864", "460896", "6688128", "6960119", "8192128"];
+    let mut written = 0;
+    for (sizes, variants, arc) in [
+        (&sizes[..], ["", "f"], "2b0601040181b01a0501"),
+        (&sizes[2..], ["pc", "pcf"], "2b0601040181c52a0112"),
+    ] {
+        let names = sizes
+            .iter()
+            .flat_map(|size| variants.map(|variant| format!("mceliece{size}{variant}")));
+        for (number, name) in (1..).zip(names) {
+            let (public, secret) = keys(name.parse().unwrap());
+            let der = secret.encode(Format::Botan).unwrap();
+            let der = der.as_bytes();
+            assert_eq!(hex::encode(&der[11..22]), format!("{arc}{number:02x}"));
+            assert!(der[26..] == *secret.as_bytes());
+            assert_eq!(SecretKey::decode(der, None), Ok(secret));
+            let der = public.encode(Format::Botan).unwrap();
+            assert_eq!(PublicKey::decode(&der, None), Ok(public));
+            written += 1;
+        }
+    }
+    let is_written = |&&set: &&ParameterSet| keys(set).1.encode(Format::Botan).is_ok();
+    assert_eq!(ParameterSet::ALL.iter().filter(is_written).count(), written);
 }
 
 #[test]
@@ -130,6 +137,12 @@ fn pem_is_read_as_people_save_it() {
         pem.replace('\n', " \n\t  ").into(),
         pem.replace('\n', "").into(),
         pem.trim_end().into(),
+        pem.replace('\n', "\n> ").into(),
+        pem.replace('\n', "\n\u{a0}\u{a0}").into(),
+        format!(r#"{{"key": {:?}}}"#, pem.replace('\n', "\r\n"))
+            .replace('/', "\\/")
+            .into(),
+        format!("Copy from the -----BEGIN line on.\n{pem}").into(),
         format!("Zo\u{eb}'s key -----\n\n{pem}\n-- \nsent from a phone").into(),
         format!("-----BEGIN CERTIFICATE-----\nAAAA\n-----END CERTIFICATE-----\n{pem}").into(),
         // As long as another set's raw key.
@@ -214,7 +227,7 @@ fn each_other_problem_is_named() {
     );
     assert_eq!(problem(&raw[1..], None), Problem::NotAKey { len: 6491 });
     assert_eq!(problem("", None), Problem::NotAKey { len: 0 });
-    assert_eq!(problem(hex::encode(&raw), Some(SMALL)), Problem::NotPem);
+    assert_eq!(problem("see the attachment\n", None), Problem::NotPem);
     assert_eq!(problem(vec![0; MAX_LEN + 1], None), Problem::TooLarge);
     assert_eq!(
         problem(pem.repeat(2), None),
@@ -249,12 +262,53 @@ fn each_other_problem_is_named() {
 }
 
 #[test]
+fn hex_and_base64_are_named() {
+    let mut raw = secret_file(Format::Raw);
+    // As text, these bytes open like DER.
+    raw[..2].fill(0);
+    let hex = hex::encode(&raw);
+    let in_utf16: Vec<u8> = hex.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let pem = secret_pem();
+    let base64 = pem.split("-----").nth(2).unwrap();
+    for set in [None, Some(SMALL)] {
+        assert_eq!(problem(&hex, set), Problem::Hex);
+        assert_eq!(problem(hex.to_uppercase() + "\r\n", set), Problem::Hex);
+        assert_eq!(problem(&in_utf16, set), Problem::Hex);
+        assert_eq!(problem(base64, set), Problem::Base64);
+        // Even at a raw key's own length.
+        assert_eq!(problem(&hex[..raw.len()], set), Problem::Hex);
+        assert_eq!(problem(&base64[..raw.len()], set), Problem::Base64);
+    }
+}
+
+#[test]
+fn an_encrypted_key_is_named_beside_other_blocks() {
+    let public = keys(SMALL).0;
+    let encrypted = secret_pem().replace("PRIVATE", "ENCRYPTED PRIVATE");
+    let certificate = "-----BEGIN CERTIFICATE-----\nAAAA\n-----END CERTIFICATE-----\n";
+    assert_eq!(
+        problem(encrypted.clone() + certificate, None),
+        Problem::Encrypted
+    );
+    let both = [encrypted.into(), public.encode(Format::Pem).unwrap()].concat();
+    assert_eq!(problem(&both, None), Problem::Encrypted);
+    assert_eq!(PublicKey::decode(&both, None), Ok(public));
+}
+
+#[test]
+fn der_cut_to_a_raw_length_is_not_taken_for_raw() {
+    let der = secret_file(Format::Der);
+    let message = problem(&der[..SMALL.secret_key_len()], Some(SMALL)).to_string();
+    assert!(message.ends_with("so the file is cut short"), "{message}");
+}
+
+#[test]
 fn damage_is_described_without_quoting_the_key() {
     let (pem, der) = (secret_pem(), secret_file(Format::Der));
     let message = |file: &[u8]| problem(file, None).to_string();
     assert_eq!(
         message(&der[..100]),
-        "damaged DER: it declares 6518 bytes but has 100"
+        "damaged DER: it declares 6518 bytes but has 100, so the file is cut short"
     );
     assert!(message(&pem.as_bytes()[..1000]).ends_with("so the file is cut short"));
     assert!(

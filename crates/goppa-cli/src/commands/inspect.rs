@@ -1,6 +1,9 @@
 //! `goppa inspect`.
 
-use goppa::{Backend, Error, PublicKey, key_file::KeyFile};
+use goppa::{
+    Backend, Error, PublicKey,
+    key_file::{Form, Format, KeyFile},
+};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
@@ -26,44 +29,55 @@ pub fn inspect(args: &Inspect, backend: Backend) -> Result<()> {
 struct Description {
     kind: &'static str,
     set: &'static str,
-    format: String,
+    format: Format,
+    form: Form,
     raw_len: usize,
     /// Of the raw public key, so that it is the same for both keys of a pair in any format.
     fingerprint: String,
+    /// `None` for a public key.
+    has_seed: Option<bool>,
 }
 
 fn describe_keys(file: KeyFile, backend: Backend) -> std::result::Result<Vec<Description>, Error> {
-    let describe = |kind: &'static str, raw_len: usize, public: &PublicKey<'_>| Description {
-        kind,
+    let describe = |public: &PublicKey<'_>, form: Form| Description {
+        kind: "public",
         set: public.set().name(),
-        format: file.format.to_string(),
-        raw_len,
+        format: file.format,
+        form,
+        raw_len: public.as_bytes().len(),
         fingerprint: format!("sha256:{}", hex::encode(Sha256::digest(public))),
+        has_seed: None,
     };
     let mut keys = Vec::new();
-    if let Some(public) = &file.public {
-        keys.push(describe("public", public.as_bytes().len(), public));
+    if let Some((public, form)) = file.public.as_ref().zip(file.public_form) {
+        keys.push(describe(public, form));
     }
-    if let Some(secret) = file.secret {
+    if let Some((secret, form)) = file.secret.zip(file.secret_form) {
         let secret = secret.with_backend(backend)?;
-        keys.push(describe(
-            "secret",
-            secret.as_bytes().len(),
-            &secret.public_key()?,
-        ));
+        keys.push(Description {
+            kind: "secret",
+            raw_len: secret.as_bytes().len(),
+            has_seed: Some(secret.has_seed()),
+            ..describe(&secret.public_key()?, form)
+        });
     }
     Ok(keys)
 }
 
 impl Description {
     fn json(&self) -> Value {
-        json!({
+        let mut key = json!({
             "kind": self.kind,
             "set": self.set,
-            "format": self.format,
+            "format": self.format.to_string(),
+            "form": self.form.to_string(),
             "raw_bytes": self.raw_len,
             "fingerprint": self.fingerprint,
-        })
+        });
+        if let Some(has_seed) = self.has_seed {
+            key["has_seed"] = has_seed.into();
+        }
+        key
     }
 
     fn text(&self) -> String {
@@ -73,13 +87,34 @@ impl Description {
             format,
             raw_len,
             fingerprint,
+            ..
         } = self;
+        let form = self.form_in_words();
+        let seed = match self.has_seed {
+            None => "",
+            Some(true) => "seed         present\n",
+            Some(false) => "seed         no seed: unsafe in a library that rebuilds keys from it\n",
+        };
         format!(
             "kind         {kind} key\n\
              set          {set}\n\
              format       {format}\n\
+             form         {form}\n\
              raw size     {raw_len} bytes\n\
-             fingerprint  {fingerprint}\n"
+             fingerprint  {fingerprint}\n\
+             {seed}"
         )
+    }
+
+    fn form_in_words(&self) -> String {
+        let is_shared = self.kind == "public" && !self.set.contains("pc");
+        match self.form {
+            Form::Iso => "ISO/IEC 18033-2".into(),
+            Form::Botan if is_shared => "Botan or Bouncy Castle 1.84, which write the same".into(),
+            Form::Botan => "Botan".into(),
+            Form::BouncyCastle184 => "Bouncy Castle 1.84".into(),
+            Form::Round2 => "round-2 (Rosenpass 0.2, liboqs 0.8)".into(),
+            other => other.to_string(),
+        }
     }
 }

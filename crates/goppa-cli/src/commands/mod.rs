@@ -1,5 +1,6 @@
 //! The subcommands. Those that write files check their outputs before they do any work.
 
+pub mod convert;
 pub mod exchange;
 pub mod inspect;
 pub mod kat;

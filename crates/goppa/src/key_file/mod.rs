@@ -1,7 +1,8 @@
 //! Keys as files: raw bytes, DER (SubjectPublicKeyInfo and PKCS#8) and PEM.
 //!
 //! Reading recognises the format from the content. DER and PEM name their parameter set; a raw key
-//! does not, so the caller must. `docs/key-files.md` in the repository gives the encodings.
+//! does not, so the caller must. Other libraries' keys are read too: see [`Form`].
+//! `docs/key-files.md` in the repository gives the encodings.
 //!
 //! ```
 //! use goppa::{ParameterSet, PublicKey, key_file::Format};
@@ -14,41 +15,26 @@
 
 mod algorithm;
 mod asn1;
+mod format;
 mod pem;
 mod problem;
 mod raw;
+mod round2;
+mod text;
 
 use alloc::{vec, vec::Vec};
-use core::fmt;
 
+use goppa_arch::ct::Mask;
+
+pub use format::{Form, Format};
 pub use problem::Problem;
+
+use algorithm::Algorithm;
 
 use crate::{Error, Item, ParameterSet, PublicKey, SecretBytes, SecretKey};
 
 /// The longest key file that is read: 16 MiB.
 pub const MAX_LEN: usize = 16 << 20;
-
-/// How a key is written down.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Format {
-    /// DER in Base64, between `-----BEGIN` and `-----END` lines.
-    Pem,
-    /// A SubjectPublicKeyInfo or a PKCS#8 PrivateKeyInfo.
-    Der,
-    /// The specification's bytes and nothing else.
-    Raw,
-}
-
-impl fmt::Display for Format {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Pem => "pem",
-            Self::Der => "der",
-            Self::Raw => "raw",
-        })
-    }
-}
 
 /// What a key file holds: at least one of the two keys, and both only in PEM.
 #[derive(Clone, Debug)]
@@ -60,6 +46,10 @@ pub struct KeyFile {
     pub public: Option<PublicKey<'static>>,
     /// The secret key, if the file has one.
     pub secret: Option<SecretKey>,
+    /// The form that the public key was in.
+    pub public_form: Option<Form>,
+    /// The form that the secret key was in.
+    pub secret_form: Option<Form>,
 }
 
 impl KeyFile {
@@ -68,30 +58,38 @@ impl KeyFile {
         Self::read(file, set, None)
     }
 
-    /// `wanted` only sharpens the error for a raw key of the wrong length.
+    /// `wanted` only sharpens the errors.
     fn read(file: &[u8], set: Option<ParameterSet>, wanted: Option<Item>) -> Result<Self, Error> {
         if file.len() > MAX_LEN {
             return Err(Problem::TooLarge.into());
         }
         let mut keys = Self {
-            format: recognise(file),
+            format: recognise(file)?,
             public: None,
             secret: None,
+            public_form: None,
+            secret_form: None,
         };
         match keys.format {
             Format::Pem => {
-                for der in pem::key_blocks(file)? {
+                let blocks = pem::blocks(file)?;
+                for der in &blocks.keys {
                     keys.insert(asn1::parse(der.as_bytes())?, set)?;
                 }
+                let has_enough = keys.secret.is_some()
+                    || (keys.public.is_some() && wanted == Some(Item::PublicKey));
+                if blocks.has_encrypted && !has_enough {
+                    return Err(Problem::Encrypted.into());
+                }
             }
-            Format::Der => keys.insert(asn1::parse(file)?, set)?,
+            Format::Der | Format::Botan => keys.insert(asn1::parse(file)?, set)?,
             Format::Raw => keys.insert(raw::parse(file, set, wanted)?, set)?,
         }
         Ok(keys)
     }
 
-    fn insert(&mut self, key: RawKey<'_>, expected: Option<ParameterSet>) -> Result<(), Error> {
-        let RawKey { item, set, bytes } = key;
+    fn insert(&mut self, key: Key<'_>, expected: Option<ParameterSet>) -> Result<(), Error> {
+        let Key { set, form, content } = key;
         if let Some(expected) = expected.filter(|&expected| expected != set) {
             return Err(Problem::WrongSet {
                 expected,
@@ -99,41 +97,61 @@ impl KeyFile {
             }
             .into());
         }
-        let is_second = match item {
-            Item::PublicKey => self
-                .public
-                .replace(PublicKey::from_bytes(set, bytes)?)
-                .is_some(),
-            _ => self
-                .secret
-                .replace(SecretKey::from_bytes(set, bytes)?)
-                .is_some(),
+        let (item, form_slot) = match content {
+            Content::Public(bytes) => {
+                self.public = Some(PublicKey::from_bytes(set, bytes)?);
+                (Item::PublicKey, &mut self.public_form)
+            }
+            Content::Secret(pieces) => {
+                self.secret = Some(SecretKey::from_bytes(set, join(&pieces).as_bytes())?);
+                (Item::SecretKey, &mut self.secret_form)
+            }
         };
-        if is_second {
-            Err(Problem::SeveralKeys(item).into())
-        } else {
-            Ok(())
+        match form_slot.replace(form) {
+            None => Ok(()),
+            Some(_) => Err(Problem::SeveralKeys(item).into()),
         }
     }
 }
 
-/// What every format comes down to. `item` is a public or a secret key.
-struct RawKey<'a> {
-    item: Item,
+/// What every format comes down to.
+struct Key<'a> {
     set: ParameterSet,
-    bytes: &'a [u8],
+    form: Form,
+    content: Content<'a>,
 }
 
-/// No DER key has a raw key's length, so testing the length first keeps a raw secret key's bytes
-/// out of every branch.
-fn recognise(file: &[u8]) -> Format {
-    if pem::is_present(file) {
-        Format::Pem
-    } else if raw::item_of_len(file.len()).is_none() && asn1::starts_like_a_key(file) {
-        Format::Der
-    } else {
-        Format::Raw
+enum Content<'a> {
+    Public(&'a [u8]),
+    /// The raw key in pieces, since some forms split or reorder it.
+    Secret(Vec<&'a [u8]>),
+}
+
+fn join(pieces: &[&[u8]]) -> SecretBytes {
+    let mut joined = SecretBytes::zeroed(pieces.iter().map(|piece| piece.len()).sum());
+    let bytes = pieces.iter().copied().flatten();
+    for (slot, &byte) in joined.as_mut_bytes().iter_mut().zip(bytes) {
+        *slot = byte;
     }
+    joined
+}
+
+/// Any byte may be secret until the format is known, so each test releases only its verdict.
+fn recognise(file: &[u8]) -> Result<Format, Problem> {
+    if pem::is_present(file) {
+        return Ok(Format::Pem);
+    }
+    // Before DER, whose first byte is the digit 0.
+    if let Some(problem) = text::diagnose(file) {
+        return Err(problem);
+    }
+    // A raw key may open like DER by chance, but not with one of our OIDs: that is DER cut short.
+    let is_der = if raw::is_key_len(file.len()) {
+        algorithm::is_named_in(file)
+    } else {
+        asn1::starts_like_a_key(file)
+    };
+    Ok(if is_der { Format::Der } else { Format::Raw })
 }
 
 impl PublicKey<'static> {
@@ -150,11 +168,12 @@ impl PublicKey<'static> {
 impl PublicKey<'_> {
     /// The key as a file. A set without an OID has only the raw format.
     pub fn encode(&self, format: Format) -> Result<Vec<u8>, Error> {
+        let der = || asn1::encode_public(self, Algorithm::for_writing(self.set(), format)?);
         match format {
             Format::Raw => Ok(self.as_bytes().to_vec()),
-            Format::Der => asn1::encode_public(self),
+            Format::Der | Format::Botan => der(),
             Format::Pem => {
-                let der = asn1::encode_public(self)?;
+                let der = der()?;
                 let mut text = vec![0; pem::encoded_len(pem::PUBLIC_LABEL, &der)?];
                 pem::encode(pem::PUBLIC_LABEL, &der, &mut text)?;
                 Ok(text)
@@ -173,13 +192,25 @@ impl SecretKey {
         })?)
     }
 
+    /// Whether the key's seed field is in use. It is all zeros in a key that came from
+    /// [round 2](Form::Round2).
+    ///
+    /// Goppa never reads the seed. Some libraries rebuild the key pair from it, and without one
+    /// they get a pair that anyone can compute, so ask this before handing them a key.
+    pub fn has_seed(&self) -> bool {
+        let seed = &self.as_bytes()[..round2::NO_SEED.len()];
+        // A random seed is never zero, so the answer tells nothing about one.
+        !Mask::same_bytes(seed, round2::NO_SEED).declassify()
+    }
+
     /// The key as a file, unencrypted. A set without an OID has only the raw format.
     pub fn encode(&self, format: Format) -> Result<SecretBytes, Error> {
+        let der = || asn1::encode_secret(self, Algorithm::for_writing(self.set(), format)?);
         match format {
             Format::Raw => Ok(SecretBytes::copy_of(self.as_bytes())),
-            Format::Der => asn1::encode_secret(self),
+            Format::Der | Format::Botan => der(),
             Format::Pem => {
-                let der = asn1::encode_secret(self)?;
+                let der = der()?;
                 let mut text =
                     SecretBytes::zeroed(pem::encoded_len(pem::SECRET_LABEL, der.as_bytes())?);
                 pem::encode(pem::SECRET_LABEL, der.as_bytes(), text.as_mut_bytes())?;

@@ -1,14 +1,14 @@
 //! PEM (RFC 7468): written strictly, and read as editors, shells and mail leave it.
 //!
 //! The reader finds the boundary lines itself, since the strict parsers refuse what people really
-//! save. It asks of a secret character only whether it is Base64 at all; the decoding is
-//! `base64ct`'s, in constant time.
+//! save. It asks of a secret character only whether it is layout, which no Base64 is; the decoding
+//! is `base64ct`'s, in constant time.
 
 use alloc::{format, string::String, vec::Vec};
 
 use base64ct::{Base64, Encoding};
 use der::pem::{self, LineEnding};
-use goppa_arch::ct;
+use goppa_arch::ct::{self, Mask};
 
 use super::Problem;
 use crate::SecretBytes;
@@ -46,31 +46,39 @@ pub(super) fn is_present(file: &[u8]) -> bool {
     ct::declassify(found)
 }
 
-/// The DER of each key block, of which there is at least one. Other blocks are passed over.
-pub(super) fn key_blocks(file: &[u8]) -> Result<Vec<SecretBytes>, Problem> {
+/// A file's key blocks, of which there is at least one.
+#[derive(Default)]
+pub(super) struct Blocks {
+    /// The DER of each one that is not encrypted.
+    pub(super) keys: Vec<SecretBytes>,
+    pub(super) has_encrypted: bool,
+}
+
+/// Blocks that are no keys are passed over.
+pub(super) fn blocks(file: &[u8]) -> Result<Blocks, Problem> {
     // Our text is ASCII, so UTF-16 in either order is the same text with zero bytes in between.
     let text = without(file, |byte| byte == 0);
     let mut rest = text.as_bytes();
-    let (mut blocks, mut other_label) = (Vec::new(), None);
+    let (mut blocks, mut other_label) = (Blocks::default(), None);
     while let Some((_, after_begin)) = split_once(rest, BEGIN) {
-        let label;
-        (label, rest) = split_once(after_begin, DASHES)
+        let (label, after_label) = split_once(after_begin, DASHES)
             .ok_or_else(|| malformed("the BEGIN line is cut short"))?;
         match str::from_utf8(label) {
             Ok(label @ (PUBLIC_LABEL | SECRET_LABEL)) => {
                 let end = format!("-----END {label}-----");
                 let body;
-                (body, rest) = split_once(rest, end.as_bytes()).ok_or_else(|| {
+                (body, rest) = split_once(after_label, end.as_bytes()).ok_or_else(|| {
                     malformed(format_args!("no {end} line, so the file is cut short"))
                 })?;
-                blocks.push(decode_body(body)?);
+                blocks.keys.push(decode_body(body)?);
             }
-            _ => other_label = Some(label),
+            Ok(ENCRYPTED_LABEL) => (blocks.has_encrypted, rest) = (true, after_label),
+            // Prose may mention a BEGIN line, and the next dashes are then the real one's.
+            _ => (other_label, rest) = (Some(label), after_begin),
         }
     }
     match other_label {
-        _ if !blocks.is_empty() => Ok(blocks),
-        Some(label) if label == ENCRYPTED_LABEL.as_bytes() => Err(Problem::Encrypted),
+        _ if blocks.has_encrypted || !blocks.keys.is_empty() => Ok(blocks),
         Some(label) if is_printable(label) => {
             Err(Problem::UnknownLabel(String::from_utf8_lossy(label).into()))
         }
@@ -87,21 +95,31 @@ fn is_printable(label: &[u8]) -> bool {
 }
 
 fn decode_body(body: &[u8]) -> Result<SecretBytes, Problem> {
-    // Base64 has nothing at or below the space, and one comparison tells no more than that.
-    let base64 = without(body, |byte| byte <= b' ');
+    let mut is_escaped = !Mask::TRUE;
+    let base64 = without(body, |byte| {
+        let byte = u32::from(byte);
+        let is = |character: u8| Mask::equal(byte, character.into());
+        let is_space = Mask::below(byte, b'!'.into()) | Mask::bit(byte, 7);
+        let is_escaped_line_end = is_escaped & (is(b'n') | is(b'r'));
+        is_escaped = is(b'\\');
+        // Spaces of any width, a mail's quoting, and the escapes of JSON or an environment file.
+        // No character of the key is among them, so the verdict tells only the layout.
+        (is_space | is(b'>') | is_escaped | is_escaped_line_end).declassify()
+    });
     let mut buffer = SecretBytes::zeroed(base64.as_bytes().len());
     let der = Base64::decode(base64.as_bytes(), buffer.as_mut_bytes())
         .map_err(|_| malformed("the text between BEGIN and END is not valid Base64"))?;
     Ok(SecretBytes::copy_of(der))
 }
 
-fn without(text: &[u8], is_dropped: impl Fn(u8) -> bool) -> SecretBytes {
-    let kept = || text.iter().copied().filter(|&byte| !is_dropped(byte));
-    let mut result = SecretBytes::zeroed(kept().count());
-    for (slot, byte) in result.as_mut_bytes().iter_mut().zip(kept()) {
+fn without(text: &[u8], mut is_dropped: impl FnMut(u8) -> bool) -> SecretBytes {
+    let (mut buffer, mut len) = (SecretBytes::zeroed(text.len()), 0);
+    let kept = text.iter().filter(|&&byte| !is_dropped(byte));
+    for (slot, &byte) in buffer.as_mut_bytes().iter_mut().zip(kept) {
         *slot = byte;
+        len += 1;
     }
-    result
+    SecretBytes::copy_of(&buffer.as_bytes()[..len])
 }
 
 /// Every marker starts with a dash, which Base64 lacks, so no comparison gets further into a key.

@@ -3,7 +3,7 @@
 use alloc::string::String;
 use core::fmt;
 
-use super::MAX_LEN;
+use super::{MAX_LEN, algorithm::foreign_name};
 use crate::{Error, Item, ParameterSet, error::write_list};
 
 /// Why a key file cannot be read: the content of [`Error::KeyFile`].
@@ -17,7 +17,11 @@ pub enum Problem {
         /// The file's length.
         len: usize,
     },
-    /// It is text without a PEM block.
+    /// It is hex, where raw bytes are needed.
+    Hex,
+    /// It is Base64 without PEM's boundary lines.
+    Base64,
+    /// It is other text without a PEM block.
     NotPem,
     /// It is a raw key, and no set was given.
     SetNeeded {
@@ -48,6 +52,8 @@ pub enum Problem {
     UnknownLabel(String),
     /// Its key has this OID, which names no set of ours.
     UnknownAlgorithm(String),
+    /// Its DER is neither a SubjectPublicKeyInfo nor PKCS#8.
+    UnknownStructure,
     /// Its PEM or DER is damaged, as the text describes.
     Malformed(String),
 }
@@ -65,7 +71,12 @@ impl fmt::Display for Problem {
             Self::NotAKey { len: 0 } => f.write_str("the file is empty"),
             Self::NotAKey { len } => write!(
                 f,
-                "not a key: it is neither PEM nor DER, and no raw key has {len} bytes"
+                "not a key: it is neither PEM nor DER, and no raw key has {len} bytes; \
+                 it may be cut short, or have gained a newline"
+            ),
+            Self::Hex => f.write_str("this is hex text, not raw bytes; decode it first"),
+            Self::Base64 => f.write_str(
+                "this is Base64 text without a -----BEGIN line, not raw bytes; decode it first",
             ),
             Self::NotPem => f.write_str(
                 "text without a -----BEGIN line; a key in hex or Base64 must be decoded first",
@@ -90,11 +101,21 @@ impl fmt::Display for Problem {
                 f.write_str("the key is encrypted; decrypt it with the tool that wrote it")
             }
             Self::UnknownLabel(label) => {
-                write!(f, "the PEM block is {label}, not PUBLIC KEY or PRIVATE KEY")
+                write!(
+                    f,
+                    "not a Classic McEliece key: the PEM block is {label}, not PUBLIC KEY or PRIVATE KEY"
+                )
             }
-            Self::UnknownAlgorithm(oid) => write!(
-                f,
-                "the key's algorithm, OID {oid}, is not a supported parameter set"
+            Self::UnknownAlgorithm(oid) => {
+                let name = foreign_name(oid).unwrap_or("unknown");
+                write!(
+                    f,
+                    "the key is for another algorithm ({name}, OID {oid}), not Classic McEliece"
+                )
+            }
+            Self::UnknownStructure => f.write_str(
+                "the DER is neither a SubjectPublicKeyInfo nor PKCS#8; \
+                 it may be a certificate or another algorithm's key",
             ),
             Self::Malformed(cause) => write!(f, "damaged {cause}"),
         }

@@ -1,10 +1,16 @@
 //! Raw keys, of which only the length says anything.
 
-use super::{Problem, RawKey};
+use alloc::vec;
+
+use super::{Content, Form, Key, Problem, round2};
 use crate::{Error, Item, ParameterSet, slices::check};
 
+pub(super) fn is_key_len(len: usize) -> bool {
+    len == round2::LEN || item_of_len(len).is_some()
+}
+
 /// The kind of key that is `len` bytes long in some set.
-pub(super) fn item_of_len(len: usize) -> Option<Item> {
+fn item_of_len(len: usize) -> Option<Item> {
     [Item::PublicKey, Item::SecretKey]
         .into_iter()
         .find(|item| item.sets_of_len(len).next().is_some())
@@ -14,7 +20,10 @@ pub(super) fn parse(
     bytes: &[u8],
     set: Option<ParameterSet>,
     wanted: Option<Item>,
-) -> Result<RawKey<'_>, Error> {
+) -> Result<Key<'_>, Error> {
+    if let Some(key) = round2::parse(bytes) {
+        return Ok(key);
+    }
     let len = bytes.len();
     let Some(item) = item_of_len(len) else {
         return Err(explain_length(bytes, set, wanted));
@@ -26,8 +35,14 @@ pub(super) fn parse(
         }
         .into());
     }
-    let set = set.ok_or(Problem::SetNeeded { item, len })?;
-    Ok(RawKey { item, set, bytes })
+    Ok(Key {
+        set: set.ok_or(Problem::SetNeeded { item, len })?,
+        form: Form::Specification,
+        content: match item {
+            Item::PublicKey => Content::Public(bytes),
+            _ => Content::Secret(vec![bytes]),
+        },
+    })
 }
 
 fn explain_length(bytes: &[u8], set: Option<ParameterSet>, wanted: Option<Item>) -> Error {
@@ -36,10 +51,6 @@ fn explain_length(bytes: &[u8], set: Option<ParameterSet>, wanted: Option<Item>)
         (Some(set), Some(Item::SecretKey)) => check::secret_key(set, bytes),
         _ => Ok(()),
     };
-    let is_text = |byte: &u8| byte.is_ascii_graphic() | byte.is_ascii_whitespace();
-    match length_check {
-        _ if !bytes.is_empty() && bytes.iter().all(is_text) => Problem::NotPem.into(),
-        Err(error) => error,
-        Ok(()) => Problem::NotAKey { len: bytes.len() }.into(),
-    }
+    let not_a_key = Problem::NotAKey { len: bytes.len() };
+    length_check.err().unwrap_or(not_a_key.into())
 }
