@@ -36,6 +36,8 @@
 //! | `rayon` | no | the `par_` calls: batches across threads |
 //! | `kat` | no | `kat`: NIST's known-answer generator and records |
 //! | `embedded-storage-0_3` | no | `embedded_storage_0_3`: public keys in NOR flash |
+//! | `rand-core-0_10` | no | `rand_core_0_10`: generators from `rand_core` |
+//! | `kem-0_3` | no | `kem_0_3`: the `kem` crate's traits |
 
 #![no_std]
 #![forbid(unsafe_code)]
@@ -50,10 +52,14 @@ pub mod embedded_storage_0_3;
 mod error;
 #[cfg(feature = "kat")]
 pub mod kat;
+#[cfg(feature = "kem-0_3")]
+pub mod kem_0_3;
 #[cfg(feature = "key-files")]
 pub mod key_file;
 #[cfg(feature = "alloc")]
 mod owned;
+#[cfg(feature = "rand-core-0_10")]
+pub mod rand_core_0_10;
 mod set;
 pub mod slices;
 #[cfg(feature = "getrandom")]
@@ -66,9 +72,17 @@ pub use error::{Error, Item};
 pub use owned::{MAX_BATCH_LEN, PreparedKey, PublicKey, SecretBytes, SecretKey, SharedSecret};
 pub use set::{Operation, ParameterSet};
 #[cfg(feature = "getrandom")]
+#[doc(hidden)]
+pub use system::OneCallRandom;
+#[cfg(feature = "getrandom")]
 pub use system::SystemRandom;
 
 /// Runs the manual's examples as tests.
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/usage.md")]
 struct Manual;
+
+/// Likewise for the migration page.
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/migration.md")]
+struct Migration;

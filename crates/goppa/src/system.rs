@@ -22,9 +22,11 @@ impl Random for SystemRandom {
 ///
 /// Sampling an error vector takes up to 2 KB on average, which the kernel would give several times
 /// more slowly. The key is drawn inside the first request, on stack that the call wipes.
-#[cfg_attr(not(feature = "alloc"), expect(dead_code))]
+///
+/// It is public for the C libraries alone, and no part of the stable interface: one that outlived
+/// its call would repeat itself after a fork.
 #[derive(Default)]
-pub(crate) struct OneCallRandom(Option<ChaCha20>);
+pub struct OneCallRandom(Option<ChaCha20>);
 
 impl Random for OneCallRandom {
     fn fill(&mut self, bytes: &mut [u8]) -> Result<(), Failure> {
