@@ -1,0 +1,89 @@
+//! Encapsulating and decapsulating with raw keys.
+
+use std::ffi::c_int;
+
+use goppa::{OneCallRandom, Operation, slices};
+
+use crate::{
+    buffers,
+    memory::Memory,
+    set::{self, Set},
+    status::guard,
+};
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn goppa_encapsulate(
+    set: Option<&Set>,
+    ciphertext: *mut u8,
+    ciphertext_len: usize,
+    shared: *mut u8,
+    shared_len: usize,
+    public: *const u8,
+    public_len: usize,
+) -> c_int {
+    guard(|| {
+        let kem = set::kem(set)?;
+        // SAFETY: the crate's contract.
+        let ([ciphertext, shared], [public]) = unsafe {
+            buffers::borrow(
+                [(ciphertext, ciphertext_len), (shared, shared_len)],
+                [(public, public_len)],
+            )
+        }?;
+        let mut workspace = Memory::workspace(kem, Operation::Encapsulate)?;
+        let random = &mut OneCallRandom::default();
+        slices::encapsulate(kem, public, random, ciphertext, shared, workspace.bytes())?;
+        Ok(())
+    })
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn goppa_encapsulate_batch(
+    set: Option<&Set>,
+    ciphertexts: *mut u8,
+    ciphertexts_len: usize,
+    shared: *mut u8,
+    shared_len: usize,
+    public: *const u8,
+    public_len: usize,
+) -> c_int {
+    guard(|| {
+        let kem = set::kem(set)?;
+        // SAFETY: the crate's contract.
+        let ([ciphertexts, shared], [public]) = unsafe {
+            buffers::borrow(
+                [(ciphertexts, ciphertexts_len), (shared, shared_len)],
+                [(public, public_len)],
+            )
+        }?;
+        let mut workspace = Memory::workspace(kem, Operation::EncapsulateBatch)?;
+        let random = &mut OneCallRandom::default();
+        slices::encapsulate_batch(kem, public, random, ciphertexts, shared, workspace.bytes())?;
+        Ok(())
+    })
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn goppa_decapsulate(
+    set: Option<&Set>,
+    shared: *mut u8,
+    shared_len: usize,
+    ciphertext: *const u8,
+    ciphertext_len: usize,
+    secret: *const u8,
+    secret_len: usize,
+) -> c_int {
+    guard(|| {
+        let kem = set::kem(set)?;
+        // SAFETY: the crate's contract.
+        let ([shared], [ciphertext, secret]) = unsafe {
+            buffers::borrow(
+                [(shared, shared_len)],
+                [(ciphertext, ciphertext_len), (secret, secret_len)],
+            )
+        }?;
+        let mut workspace = Memory::workspace(kem, Operation::Decapsulate)?;
+        slices::decapsulate(kem, secret, ciphertext, shared, workspace.bytes())?;
+        Ok(())
+    })
+}

@@ -1,0 +1,84 @@
+//! Generating keys, rebuilding a public key, and wiping.
+
+use std::ffi::{c_int, c_void};
+
+use goppa::{Operation, SystemRandom, slices};
+use zeroize::Zeroize;
+
+use crate::{
+    buffers,
+    memory::Memory,
+    set::{self, Set},
+    status::guard,
+};
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn goppa_generate(
+    set: Option<&Set>,
+    public: *mut u8,
+    public_len: usize,
+    secret: *mut u8,
+    secret_len: usize,
+) -> c_int {
+    guard(|| {
+        let kem = set::kem(set)?;
+        // SAFETY: the crate's contract.
+        let ([public, secret], []) =
+            unsafe { buffers::borrow([(public, public_len), (secret, secret_len)], []) }?;
+        let mut workspace = Memory::workspace(kem, Operation::Generate)?;
+        slices::generate(kem, &mut SystemRandom, public, secret, workspace.bytes())?;
+        Ok(())
+    })
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn goppa_generate_from_seed(
+    set: Option<&Set>,
+    public: *mut u8,
+    public_len: usize,
+    secret: *mut u8,
+    secret_len: usize,
+    seed: *const u8,
+    seed_len: usize,
+) -> c_int {
+    guard(|| {
+        let kem = set::kem(set)?;
+        // SAFETY: the crate's contract.
+        let ([public, secret], [seed]) = unsafe {
+            buffers::borrow(
+                [(public, public_len), (secret, secret_len)],
+                [(seed, seed_len)],
+            )
+        }?;
+        let mut workspace = Memory::workspace(kem, Operation::Generate)?;
+        slices::generate_from_seed(kem, seed, public, secret, workspace.bytes())?;
+        Ok(())
+    })
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn goppa_public_key(
+    set: Option<&Set>,
+    public: *mut u8,
+    public_len: usize,
+    secret: *const u8,
+    secret_len: usize,
+) -> c_int {
+    guard(|| {
+        let kem = set::kem(set)?;
+        // SAFETY: the crate's contract.
+        let ([public], [secret]) =
+            unsafe { buffers::borrow([(public, public_len)], [(secret, secret_len)]) }?;
+        let mut workspace = Memory::workspace(kem, Operation::Generate)?;
+        slices::public_key(kem, secret, public, workspace.bytes())?;
+        Ok(())
+    })
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn goppa_wipe(bytes: *mut c_void, len: usize) {
+    // SAFETY: the crate's contract.
+    if let Ok(([bytes], [])) = unsafe { buffers::borrow([(bytes.cast(), len)], []) } {
+        bytes.zeroize();
+    }
+}

@@ -1,0 +1,109 @@
+//! Status codes, their messages, and the guard that turns a panic into one.
+
+use std::{
+    ffi::{CStr, c_char, c_int},
+    panic::{self, AssertUnwindSafe},
+};
+
+use goppa::{Error, Item};
+
+const OK: c_int = 0;
+
+macro_rules! faults {
+    ($($name:ident = $code:literal, $message:literal;)*) => {
+        /// The header's `GOPPA_ERROR_` codes.
+        #[derive(Clone, Copy, Debug)]
+        pub enum Fault {
+            $($name = $code,)*
+        }
+
+        const MESSAGES: &[(Fault, &CStr)] = &[$((Fault::$name, $message),)*];
+    };
+}
+
+faults! {
+    Null = 1, c"a required pointer is NULL";
+    Overlap = 2, c"an output overlaps another buffer, or a length is larger than any buffer";
+    UnknownSet = 3, c"unknown parameter set; names look like mceliece6688128f";
+    UnknownBackend = 4, c"unknown back end; names look like portable or avx2";
+    BackendUnavailable = 5, c"the back end does not run on this CPU";
+    PublicKeyLength = 6, c"the public key has the wrong length for this set";
+    SecretKeyLength = 7, c"the secret key has the wrong length for this set";
+    CiphertextLength = 8, c"the ciphertext buffer has the wrong length for this set";
+    SharedSecretLength = 9, c"the shared secret buffer has the wrong length for this set";
+    SeedLength = 10, c"the seed has the wrong length for this set";
+    InvalidPublicKey = 11, c"the public key is malformed: bits that must be zero are set";
+    InvalidSecretKey = 12, c"the secret key is damaged: it has no public key";
+    InvalidCiphertext = 13, c"the ciphertext is malformed: bits that must be zero are set";
+    StreamFinished = 14, c"the stream is already finished";
+    Unsupported = 15, c"this parameter set does not offer the operation";
+    Random = 16, c"the operating system's random generator failed";
+    Memory = 17, c"out of memory";
+    Internal = 18, c"internal error: this is a bug in Goppa";
+}
+
+impl From<Error> for Fault {
+    fn from(error: Error) -> Self {
+        match error {
+            Error::Length { item, .. } => match item {
+                Item::PublicKey => Self::PublicKeyLength,
+                Item::SecretKey => Self::SecretKeyLength,
+                Item::Ciphertext | Item::CiphertextBatch => Self::CiphertextLength,
+                Item::SharedSecret | Item::SharedSecretBatch => Self::SharedSecretLength,
+                Item::Seed => Self::SeedLength,
+                _ => Self::Internal,
+            },
+            Error::Padding(Item::PublicKey) => Self::InvalidPublicKey,
+            Error::Padding(Item::Ciphertext) => Self::InvalidCiphertext,
+            Error::InvalidSecretKey => Self::InvalidSecretKey,
+            Error::Random(_) | Error::RandomStuck => Self::Random,
+            Error::UnknownSet => Self::UnknownSet,
+            Error::UnknownBackend => Self::UnknownBackend,
+            Error::BackendUnavailable(_) => Self::BackendUnavailable,
+            Error::Unsupported { .. } => Self::Unsupported,
+            _ => Self::Internal,
+        }
+    }
+}
+
+/// Runs the body of a call, and gives its status. No panic passes.
+pub fn guard(body: impl FnOnce() -> Result<(), Fault>) -> c_int {
+    match panic::catch_unwind(AssertUnwindSafe(body)).unwrap_or(Err(Fault::Internal)) {
+        Ok(()) => OK,
+        Err(fault) => fault as c_int,
+    }
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn goppa_status_message(status: c_int) -> *const c_char {
+    let message = match MESSAGES.iter().find(|(fault, _)| *fault as c_int == status) {
+        Some((_, message)) => message,
+        None if status == OK => c"success",
+        None => c"unknown status",
+    };
+    message.as_ptr()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_panic_becomes_a_status() {
+        assert_eq!(guard(|| panic!("planted")), Fault::Internal as c_int);
+    }
+
+    #[test]
+    fn the_header_has_the_same_codes() {
+        let declared: Vec<String> = include_str!("../include/goppa.h")
+            .lines()
+            .filter_map(|line| line.trim().strip_prefix("GOPPA_ERROR_"))
+            .map(|line| line.replace(['_', ','], ""))
+            .collect();
+        let defined: Vec<String> = MESSAGES
+            .iter()
+            .map(|&(fault, _)| format!("{fault:?} = {}", fault as c_int).to_uppercase())
+            .collect();
+        assert_eq!(declared, defined);
+    }
+}
