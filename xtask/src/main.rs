@@ -1,11 +1,15 @@
-//! `cargo xtask`: every check and measurement beyond `cargo test`. See `docs/checks.md`.
+//! `cargo xtask`: every check and measurement beyond `cargo test`, and installing the C libraries.
+//! See `docs/checks.md` and `docs/c.md`.
 
 mod aarch64;
 mod bochs;
 mod check;
 mod cortex_m4;
 mod cross;
+mod git;
+mod install;
 mod measure;
+mod python;
 mod qemu;
 mod shell;
 
@@ -39,6 +43,8 @@ enum Task {
         #[arg(long, global = true)]
         json: bool,
     },
+    /// Build and install a C library: header, shared and static library, and pkg-config file
+    Install(install::Options),
     /// Run a static x86-64 Linux program on an emulated CPU with AVX-512
     Emulate {
         program: PathBuf,
@@ -71,6 +77,8 @@ enum Measure {
     Aarch64(measure::aarch64::Options),
     /// Count instructions, RAM and code size under QEMU, beside Chen and Chou's
     CortexM4(measure::cortex_m4::Options),
+    /// Time calls from Python beside the same calls from Rust
+    Python,
 }
 
 fn run(task: Task) -> Result<()> {
@@ -94,7 +102,9 @@ fn run(task: Task) -> Result<()> {
             Measure::X86(options) => measure::x86::measure(&options, json),
             Measure::Aarch64(options) => measure::aarch64::measure(&options, json),
             Measure::CortexM4(options) => measure::cortex_m4::measure(&options, json),
+            Measure::Python => measure::python::measure(json),
         },
+        Task::Install(options) => install::install(&options),
         Task::Emulate { program, arguments } => bochs::run(&program, &arguments),
     }
 }
