@@ -3,6 +3,7 @@
 pub mod aarch64;
 mod chart;
 pub mod cortex_m4;
+pub mod python;
 pub mod x86;
 
 use std::collections::BTreeMap;

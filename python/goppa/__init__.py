@@ -1,0 +1,51 @@
+"""Classic McEliece key encapsulation.
+
+Papers of 2026 estimate heuristic key recovery at about 2^89 to 2^102 bit operations for every
+size, and Germany's BSI advises against the scheme in new developments. No practical attack is
+reported. Do not protect data with it alone. The code is unaudited.
+
+>>> public, secret = ParameterSet("mceliece6688128f").generate()
+>>> ciphertext, shared = public.encapsulate()
+>>> secret.decapsulate(ciphertext) == shared
+True
+"""
+
+from ._errors import (
+    Error,
+    InvalidSecretKeyError,
+    KeyFileError,
+    LengthError,
+    PaddingError,
+    RandomError,
+    UnknownNameError,
+    UnsupportedError,
+)
+from ._native import (
+    ParameterSet,
+    PreparedKey,
+    PublicKey,
+    SecretBytes,
+    SecretKey,
+    SharedSecret,
+    __version__,
+    backends,
+)
+
+__all__ = [
+    "Error",
+    "InvalidSecretKeyError",
+    "KeyFileError",
+    "LengthError",
+    "PaddingError",
+    "ParameterSet",
+    "PreparedKey",
+    "PublicKey",
+    "RandomError",
+    "SecretBytes",
+    "SecretKey",
+    "SharedSecret",
+    "UnknownNameError",
+    "UnsupportedError",
+    "__version__",
+    "backends",
+]

@@ -1,0 +1,38 @@
+"""The exceptions. They are written in Python because a native one cannot have two bases."""
+
+
+class Error(Exception):
+    """The base of Goppa's exceptions. No message holds a secret."""
+
+
+class LengthError(Error, ValueError):
+    """A key, ciphertext, seed or batch has the wrong length."""
+
+
+class PaddingError(Error, ValueError):
+    """A public key or ciphertext has padding bits set."""
+
+
+class InvalidSecretKeyError(Error, ValueError):
+    """No public key can be rebuilt from the secret key."""
+
+
+class KeyFileError(Error, ValueError):
+    """A key file cannot be read."""
+
+
+class UnknownNameError(Error, ValueError):
+    """No parameter set, back end or format has that name."""
+
+
+class UnsupportedError(Error, ValueError):
+    """The parameter set or this CPU cannot do what was asked."""
+
+
+class RandomError(Error, OSError):
+    """The operating system's generator failed."""
+
+
+# So that tracebacks and pickles use the public names.
+for _exception in (Error, *Error.__subclasses__()):
+    _exception.__module__ = "goppa"

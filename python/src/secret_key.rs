@@ -1,0 +1,178 @@
+//! The classes `SecretKey` and `PreparedKey`.
+
+use std::ffi::c_int;
+
+use pyo3::{ffi, prelude::*};
+
+use crate::{
+    buffer,
+    error::{raise, refuse_to_pickle},
+    input::Input,
+    names,
+    public_key::PublicKey,
+    secret_bytes::{SecretBytes, SharedSecret},
+    set::ParameterSet,
+};
+
+/// A secret key: wiped when freed, compared in constant time, and printed as redacted. As a buffer,
+/// it is the raw key.
+#[pyclass(module = "goppa", frozen, eq)]
+#[derive(PartialEq)]
+pub struct SecretKey(pub goppa::SecretKey);
+
+#[pymethods]
+impl SecretKey {
+    /// Copies a raw key. The format has no checksum, so only the length is checked.
+    #[staticmethod]
+    fn from_bytes(
+        #[pyo3(from_py_with = ParameterSet::from_argument)] set: goppa::ParameterSet,
+        key: &Bound<'_, PyAny>,
+    ) -> PyResult<Self> {
+        let copy = |key: &[u8]| goppa::SecretKey::from_bytes(set, key).map_err(raise);
+        buffer::with_bytes(key, copy).map(Self)
+    }
+
+    /// Reads a key file's content, in any format. A raw key needs `set`; any other must agree with it.
+    #[staticmethod]
+    #[pyo3(signature = (file, set = None))]
+    fn decode(
+        py: Python<'_>,
+        #[pyo3(from_py_with = Input::key_file)] file: Input,
+        set: Option<&Bound<'_, PyAny>>,
+    ) -> PyResult<Self> {
+        let set = set.map(ParameterSet::from_argument).transpose()?;
+        let key = py.detach(|| goppa::SecretKey::decode(file.as_ref(), set));
+        key.map(Self).map_err(raise)
+    }
+
+    /// The key as an unencrypted file: "pem", "der", "raw" or "botan".
+    #[pyo3(signature = (format = "pem"))]
+    fn encode(&self, py: Python<'_>, format: &str) -> PyResult<SecretBytes> {
+        let format = names::format(format)?;
+        let file = py.detach(|| self.0.encode(format));
+        file.map(SecretBytes::new).map_err(raise)
+    }
+
+    /// The key's parameter set.
+    #[getter]
+    fn set(&self) -> ParameterSet {
+        ParameterSet(self.0.set())
+    }
+
+    /// The back end that the key's operations run on.
+    #[getter]
+    fn backend(&self) -> &'static str {
+        self.0.backend().name()
+    }
+
+    /// False for a key that came without its seed. Do not hand such a key to a library that rebuilds
+    /// keys from the seed: it would get a pair that anyone can compute.
+    #[getter]
+    fn has_seed(&self) -> bool {
+        self.0.has_seed()
+    }
+
+    /// A copy of the key on another back end.
+    fn with_backend(&self, backend: &str) -> PyResult<Self> {
+        let key = self.0.clone().with_backend(names::backend(backend)?);
+        key.map(Self).map_err(raise)
+    }
+
+    /// Recovers the shared secret in `ciphertext`. A well-formed ciphertext that does not decode
+    /// yields a pseudorandom secret, not an exception.
+    fn decapsulate(
+        &self,
+        py: Python<'_>,
+        #[pyo3(from_py_with = Input::new)] ciphertext: Input,
+    ) -> PyResult<Py<SharedSecret>> {
+        let shared = py.detach(|| self.0.decapsulate(ciphertext.as_ref()));
+        SharedSecret::new(py, shared.map_err(raise)?)
+    }
+
+    /// Does once the work that all of this key's decapsulations share.
+    fn prepare(&self, py: Python<'_>) -> PreparedKey {
+        PreparedKey(py.detach(|| self.0.prepare()))
+    }
+
+    /// Rebuilds the public key.
+    fn public_key(&self, py: Python<'_>) -> PyResult<PublicKey> {
+        let key = py.detach(|| self.0.public_key());
+        key.map(PublicKey).map_err(raise)
+    }
+
+    fn __repr__(&self) -> String {
+        format!("{:?}", self.0)
+    }
+
+    fn __reduce__(&self) -> PyResult<()> {
+        Err(refuse_to_pickle())
+    }
+
+    unsafe fn __getbuffer__(
+        this: Bound<'_, Self>,
+        view: *mut ffi::Py_buffer,
+        flags: c_int,
+    ) -> PyResult<()> {
+        // SAFETY: `view` is Python's, and the class is frozen.
+        unsafe { buffer::export(this.as_any(), this.get().0.as_bytes(), view, flags) }
+    }
+}
+
+/// A secret key that `SecretKey.prepare` has readied for repeated use. It cannot be read or saved.
+#[pyclass(module = "goppa", frozen)]
+pub struct PreparedKey(pub goppa::PreparedKey);
+
+#[pymethods]
+impl PreparedKey {
+    /// The key's parameter set.
+    #[getter]
+    fn set(&self) -> ParameterSet {
+        ParameterSet(self.0.set())
+    }
+
+    /// The back end that the key was prepared for.
+    #[getter]
+    fn backend(&self) -> &'static str {
+        self.0.backend().name()
+    }
+
+    /// Gives the same result as `SecretKey.decapsulate`, sooner.
+    fn decapsulate(
+        &self,
+        py: Python<'_>,
+        #[pyo3(from_py_with = Input::new)] ciphertext: Input,
+    ) -> PyResult<Py<SharedSecret>> {
+        let shared = py.detach(|| self.0.decapsulate(ciphertext.as_ref()));
+        SharedSecret::new(py, shared.map_err(raise)?)
+    }
+
+    /// Decapsulates each of at most 2^20 ciphertexts. A malformed one fails the whole batch.
+    fn decapsulate_batch(
+        &self,
+        py: Python<'_>,
+        ciphertexts: &Bound<'_, PyAny>,
+    ) -> PyResult<Vec<Py<SharedSecret>>> {
+        // The crate is bound to refuse one item too many, or one of the wrong length, so reading
+        // stops there even if the iterable is endless.
+        let mut inputs = Vec::new();
+        for item in ciphertexts.try_iter()?.take(goppa::MAX_BATCH_LEN + 1) {
+            let input = Input::new(&item?)?;
+            let fits = input.as_ref().len() == self.0.set().ciphertext_len();
+            inputs.push(input);
+            if !fits {
+                break;
+            }
+        }
+        let batch = py.detach(|| self.0.decapsulate_batch(&inputs));
+        let batch = batch.map_err(raise)?.into_iter();
+        batch.map(|shared| SharedSecret::new(py, shared)).collect()
+    }
+
+    fn __repr__(&self) -> String {
+        format!("{:?}", self.0)
+    }
+
+    fn __reduce__(&self) -> PyResult<()> {
+        Err(refuse_to_pickle())
+    }
+}

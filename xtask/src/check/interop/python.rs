@@ -1,0 +1,53 @@
+//! The Python package: its lints, then its wheel as a user builds and installs it, then its tests.
+
+use anyhow::{Result, ensure};
+
+use crate::{
+    git::Snapshot,
+    python::{Environment, FOLDER, source},
+    shell::{self, Run},
+};
+
+pub fn check(_full: bool) -> Result<()> {
+    let tools = Environment::tools()?;
+    lint(&tools)?;
+
+    println!("A wheel from a git URL, alone in an environment outside the checkout");
+    let repository = Snapshot::take()?;
+    let (outside, wheels) = (tempfile::tempdir()?, tempfile::tempdir()?);
+    let user = Environment::create(outside.path().into())?;
+    user.pip("wheel")
+        .arg(format!("git+{}#subdirectory={FOLDER}", repository.url()))
+        .arg("--wheel-dir")
+        .arg(wheels.path())
+        .run()?;
+    let wheel = user.install_wheel(wheels.path())?;
+    let is_abi3 = wheel.to_string_lossy().contains("-cp311-abi3-");
+    ensure!(is_abi3, "{} is not an abi3 wheel", wheel.display());
+    user.command("python")
+        .arg(source("examples/exchange.py"))
+        .run()?;
+
+    println!("That wheel's tests, and its stubs against it");
+    tools.install_wheel(wheels.path())?;
+    tools
+        .command("pytest")
+        .arg("--quiet")
+        .arg(source("tests"))
+        .run()?;
+    tools
+        .command("stubtest")
+        .args(["goppa", "--ignore-unused-allowlist", "--allowlist"])
+        .arg(source("stubtest-allowlist.txt"))
+        .run()
+}
+
+/// Ruff reads all the repository's Python, and mypy the package's.
+fn lint(tools: &Environment) -> Result<()> {
+    println!("ruff and mypy");
+    for arguments in [&["check"][..], &["format", "--check"]] {
+        let mut ruff = tools.command("ruff");
+        ruff.current_dir(shell::root()).args(arguments).run()?;
+    }
+    tools.command("mypy").current_dir(source("")).run()
+}
