@@ -1,0 +1,127 @@
+//! The crate among Rust's ecosystem: its reference, its examples, `no_std` and WebAssembly.
+
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+
+use crate::{
+    cross::Toolchain,
+    shell::{self, Run},
+};
+
+/// The features that need an operating system. Every other must build without one.
+const HOSTED_FEATURES: [&str; 2] = ["getrandom", "rayon"];
+
+pub fn check(full: bool) -> Result<()> {
+    wasm(full)?;
+    no_std()?;
+    hosted_features()?;
+    reference()?;
+    examples()
+}
+
+fn wasm(full: bool) -> Result<()> {
+    const FOLDER: &str = "checks/wasm";
+    println!("WebAssembly in Node");
+    shell::require("node", &["nodejs"])?;
+    let toolchain = Toolchain::for_target("wasm32-unknown-unknown")?;
+    let cargo = |subcommand: &str| -> Result<Command> {
+        let mut cargo = toolchain.cargo(FOLDER)?;
+        cargo.args([subcommand, "--quiet", "--release", "--locked"]);
+        Ok(cargo)
+    };
+    cargo("build")?.run()?;
+    Command::new("node")
+        .current_dir(shell::root())
+        .arg("checks/wasm/run.mjs")
+        .arg(toolchain.program(FOLDER, "goppa_wasm_check.wasm"))
+        .arg("crates/goppa/tests/vectors/record0.json")
+        .run()?;
+    if full {
+        println!("The default features, with getrandom's JavaScript back end");
+        cargo("check")?.arg("--features=js").run()?;
+    }
+    Ok(())
+}
+
+/// Builds no feature, each alone and all together, for a target that has no `std` to fall back on.
+fn no_std() -> Result<()> {
+    let toolchain = Toolchain::for_target("thumbv7em-none-eabihf")?;
+    let each = no_std_features()?;
+    for features in [String::new(), each.join(",")].iter().chain(&each) {
+        println!("no_std with the features [{features}]");
+        toolchain
+            .cargo(".")?
+            // Only a toolchain that lacks the target reads this.
+            .env("CARGO_UNSTABLE_BUILD_STD", "core,alloc")
+            .env("CARGO_TARGET_DIR", shell::target(".").join("no-std"))
+            // Nothing runs this code, and optimising it would take most of the time.
+            .env("CARGO_PROFILE_DEV_OPT_LEVEL", "0")
+            .env("CARGO_PROFILE_DEV_DEBUG", "false")
+            .args(["rustc", "--quiet", "--locked", "--package=goppa", "--lib"])
+            .args(["--no-default-features", "--features", features])
+            .args(["--", "--deny=warnings"])
+            .run()?;
+    }
+    Ok(())
+}
+
+/// Read from the manifest, so that a new feature is checked without being listed here.
+fn no_std_features() -> Result<Vec<String>> {
+    let metadata = shell::cargo(".")
+        .args(["metadata", "--no-deps", "--format-version=1"])
+        .read()?;
+    let metadata: serde_json::Value = serde_json::from_str(&metadata)?;
+    let mut packages = metadata["packages"].as_array().into_iter().flatten();
+    let goppa = packages.find(|package| package["name"] == "goppa");
+    let features = goppa.and_then(|goppa| goppa["features"].as_object());
+    let names = features.context("cargo lists no features of goppa")?.keys();
+    let is_no_std =
+        |name: &&String| *name != "default" && !HOSTED_FEATURES.contains(&name.as_str());
+    Ok(names.filter(is_no_std).cloned().collect())
+}
+
+/// No hosted feature may lean on the default features.
+fn hosted_features() -> Result<()> {
+    for feature in HOSTED_FEATURES {
+        println!("The feature {feature} alone");
+        lint_cargo()
+            .args(["clippy", "--quiet", "--locked", "--package=goppa"])
+            .args(["--no-default-features", "--features", feature])
+            .args(["--", "--deny=warnings"])
+            .run()?;
+    }
+    Ok(())
+}
+
+/// Cargo, reusing what CI's clippy has compiled.
+fn lint_cargo() -> Command {
+    let mut cargo = shell::cargo(".");
+    cargo.env("CARGO_TARGET_DIR", shell::target(".").join("lint"));
+    cargo
+}
+
+/// An undocumented public item is a warning.
+fn reference() -> Result<()> {
+    println!("rustdoc, with warnings denied");
+    lint_cargo()
+        .env("RUSTDOCFLAGS", "--deny=warnings")
+        .args(["doc", "--quiet", "--locked", "--no-deps"])
+        .args(["--package=goppa", "--all-features"])
+        .run()
+}
+
+fn examples() -> Result<()> {
+    for file in shell::root().join("crates/goppa/examples").read_dir()? {
+        let name = file?.file_name();
+        let name = name.to_string_lossy();
+        let name = name.trim_end_matches(".rs");
+        println!("The example {name}");
+        // Without `--package`, the features are those of `cargo test`, which has built it.
+        let output = shell::cargo(".")
+            .args(["run", "--quiet", "--locked", "--example", name])
+            .read()?;
+        ensure!(!output.is_empty(), "the example {name} printed nothing");
+    }
+    Ok(())
+}
