@@ -1,5 +1,16 @@
 //! Goppa among other libraries and languages: one module a part.
 
+mod botan;
+mod bouncy_castle;
+mod c;
+mod command;
+mod exchange;
+mod key_forms;
+mod key_traces;
+mod peer_crates;
+mod python;
+mod rust;
+
 use anyhow::{Context, Result, ensure};
 
 /// A part's check. Its argument adds the slow tier.
@@ -7,6 +18,15 @@ type Check = fn(bool) -> Result<()>;
 
 #[rustfmt::skip]
 const PARTS: &[(&str, Check)] = &[
+    ("c", c::check),
+    ("python", python::check),
+    ("rust", rust::check),
+    ("key-forms", key_forms::check),
+    ("key-traces", key_traces::check),
+    ("peer-crates", peer_crates::check),
+    ("bouncy-castle", bouncy_castle::check),
+    ("botan", botan::check),
+    ("command", command::check),
 ];
 
 /// Runs the parts named in `only`, or all of them if it is empty.

@@ -1,0 +1,82 @@
+//! Botan 3, built from the sources in the crate `botan-src`, which `bench/Cargo.lock` pins.
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+    process::Command,
+};
+
+use anyhow::{Context, Result};
+use serde_json::Value;
+
+use super::exchange::{Peer, SIZES, sets};
+use crate::shell::{self, Run};
+
+const RELEASE: &str = "Botan-3.13.0";
+const COMPILER_FLAGS: [&str; 2] = ["-std=c++20", "-O1"];
+
+pub fn check(full: bool) -> Result<()> {
+    if !full {
+        println!("Botan: not run; it is in the --full tier");
+        return Ok(());
+    }
+    let peer = Peer {
+        name: RELEASE.replace('-', " "),
+        program: vec![build()?.into()],
+        format: "botan",
+        form: "botan",
+    };
+    peer.exchange(&[sets(&SIZES, &["", "f"]), sets(&SIZES[2..], &["pc", "pcf"])].concat())
+}
+
+fn build() -> Result<PathBuf> {
+    shell::require("g++", &["g++"])?;
+    let parent = shell::target("").join("interop");
+    let folder = parent.join(RELEASE);
+    if !folder.join("botan_all.o").exists() {
+        build_library(&parent)?;
+    }
+    Command::new("g++")
+        .args(COMPILER_FLAGS)
+        .args(["-I.", "-o", "peer", "botan_all.o"])
+        .arg(shell::root().join("xtask/src/check/interop/peers/botan.cpp"))
+        .current_dir(&folder)
+        .run()?;
+    Ok(folder.join("peer"))
+}
+
+/// Only the modules that the peer needs, as one file: the whole library takes many minutes.
+fn build_library(parent: &Path) -> Result<()> {
+    shell::require("python3", &["python3"])?;
+    shell::require("xz", &["xz-utils"])?;
+    fs::create_dir_all(parent)?;
+    Command::new("tar")
+        .arg("-xf")
+        .arg(archive()?)
+        .current_dir(parent)
+        .run()?;
+    Command::new("python3")
+        .args(["configure.py", "--amalgamation", "--minimized-build"])
+        .arg("--enable-modules=classic_mceliece,system_rng")
+        .args(["--build-targets=static", "--without-documentation"])
+        .current_dir(parent.join(RELEASE))
+        .read()?;
+    Command::new("g++")
+        .args(COMPILER_FLAGS)
+        .args(["-c", "botan_all.cpp"])
+        .current_dir(parent.join(RELEASE))
+        .run()
+}
+
+fn archive() -> Result<PathBuf> {
+    let metadata = shell::cargo("bench")
+        .args(["metadata", "--format-version=1", "--locked"])
+        .read()?;
+    let metadata: Value = serde_json::from_str(&metadata)?;
+    let mut packages = metadata["packages"].as_array().into_iter().flatten();
+    let manifest = packages
+        .find(|package| package["name"] == "botan-src")
+        .and_then(|package| package["manifest_path"].as_str())
+        .context("bench/ does not depend on botan-src")?;
+    Ok(Path::new(manifest).with_file_name(format!("vendor/{RELEASE}.tar.xz")))
+}

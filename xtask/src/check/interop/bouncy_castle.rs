@@ -1,0 +1,99 @@
+//! Bouncy Castle from Maven: 1.86, which writes ISO's form, and 1.84, which wrote its own.
+
+use std::{env, fs, process::Command};
+
+use anyhow::{Result, ensure};
+use sha2::{Digest, Sha256};
+
+use super::exchange::{Peer, SIZES, sets};
+use crate::shell::{self, Run};
+
+struct Release {
+    version: &'static str,
+    jar_sha256: &'static str,
+    provider_class: &'static str,
+    parameters_class: &'static str,
+    format: &'static str,
+    form: &'static str,
+}
+
+const CURRENT: Release = Release {
+    version: "1.86",
+    jar_sha256: "2af190b300cbb0b35e248ccf5f4a06b6072030aeb3da7a98ec73abe5b4cb371f",
+    provider_class: "org.bouncycastle.jce.provider.BouncyCastleProvider",
+    parameters_class: "org.bouncycastle.jcajce.spec.CMCEParameterSpec",
+    format: "der",
+    form: "iso",
+};
+
+const BEFORE_ISO: Release = Release {
+    version: "1.84",
+    jar_sha256: "64d6c5a6121fcd927152dd182cbed39afe0fda641a970d9bcc0c9cb1858b2731",
+    provider_class: "org.bouncycastle.pqc.jcajce.provider.BouncyCastlePQCProvider",
+    parameters_class: "org.bouncycastle.pqc.jcajce.spec.CMCEParameterSpec",
+    // Its public keys are Botan's.
+    format: "botan",
+    form: "bouncy-castle-1.84",
+};
+
+pub fn check(full: bool) -> Result<()> {
+    shell::require("javac", &["default-jdk-headless"])?;
+    let (current, before_iso) = if full {
+        (
+            sets(&SIZES[1..], &["", "f", "pc", "pcf"]),
+            sets(&SIZES, &["", "f"]),
+        )
+    } else {
+        (
+            [sets(&["460896"], &["f"]), sets(&["6960119"], &["pcf"])].concat(),
+            sets(&["460896"], &["f"]),
+        )
+    };
+    CURRENT.build()?.exchange(&current)?;
+    BEFORE_ISO.build()?.read_keys(&before_iso)
+}
+
+impl Release {
+    fn build(&self) -> Result<Peer> {
+        let version = self.version;
+        let folder = shell::target("").join(format!("interop/bouncy-castle-{version}"));
+        let jar = folder.join(format!("bcprov-jdk18on-{version}.jar"));
+        if !jar.exists() {
+            shell::require("mvn", &["maven"])?;
+            fs::create_dir_all(&folder)?;
+            Command::new("mvn")
+                .args(["--batch-mode", "--quiet", "-DoutputDirectory=."])
+                .arg("org.apache.maven.plugins:maven-dependency-plugin:3.6.1:copy")
+                .arg(format!(
+                    "-Dartifact=org.bouncycastle:bcprov-jdk18on:{version}"
+                ))
+                .current_dir(&folder)
+                .run()?;
+        }
+        ensure!(
+            hex::encode(Sha256::digest(fs::read(&jar)?)) == self.jar_sha256,
+            "{} has the wrong SHA-256: delete it and try again",
+            jar.display()
+        );
+        Command::new("javac")
+            .arg("-cp")
+            .arg(&jar)
+            .arg("-d")
+            .arg(&folder)
+            .arg(shell::root().join("xtask/src/check/interop/peers/Peer.java"))
+            .run()?;
+        Ok(Peer {
+            name: format!("Bouncy Castle {version}"),
+            program: vec![
+                "java".into(),
+                format!("-Dprovider={}", self.provider_class).into(),
+                format!("-Dparameters={}", self.parameters_class).into(),
+                "-cp".into(),
+                env::join_paths([jar, folder])?,
+                "Peer".into(),
+            ],
+            format: self.format,
+            form: self.form,
+        })
+    }
+}

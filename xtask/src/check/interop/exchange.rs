@@ -1,0 +1,177 @@
+//! Exchanging keys, ciphertexts and secrets between the `goppa` command and another library.
+//!
+//! A peer is a small program around that library, with three commands on files:
+//!
+//! ```text
+//! keygen SET PUBLIC SECRET
+//! encap  SET PUBLIC CIPHERTEXT SHARED
+//! decap  SET SECRET (CIPHERTEXT SHARED)...
+//! ```
+
+use std::{
+    ffi::OsString,
+    fs,
+    path::{Path, PathBuf},
+    process::Command,
+};
+
+use anyhow::{Context, Result, ensure};
+use serde_json::Value;
+use tempfile::TempDir;
+
+use super::command;
+use crate::shell::Run;
+
+pub const SIZES: [&str; 5] = ["348864", "460896", "6688128", "6960119", "8192128"];
+
+/// The names of `sizes` in each of `variants`.
+pub fn sets(sizes: &[&str], variants: &[&str]) -> Vec<String> {
+    let of_size = |size| {
+        variants
+            .iter()
+            .map(move |end| format!("mceliece{size}{end}"))
+    };
+    sizes.iter().flat_map(of_size).collect()
+}
+
+pub struct Peer {
+    pub name: String,
+    /// The program and its first arguments.
+    pub program: Vec<OsString>,
+    /// What `goppa convert --to` calls the format of its keys.
+    pub format: &'static str,
+    /// What `goppa inspect --json` calls the form of its secret keys.
+    pub form: &'static str,
+}
+
+impl Peer {
+    /// Each side makes a key pair. Under both pairs, each side encapsulates for the other.
+    pub fn exchange(&self, sets: &[String]) -> Result<()> {
+        self.for_each(sets, "exchanged both ways", |scene| {
+            scene.read_their_keys()?;
+            scene.goppa(&format!(
+                "convert their.key --to {} --output copy.key",
+                self.format
+            ))?;
+            scene.same("copy.key", "their.key")?;
+            scene.exchange_under("their")?;
+
+            scene.goppa("keygen --public pem.pub --secret pem.key")?;
+            for kind in ["pub", "key"] {
+                let format = self.format;
+                scene.goppa(&format!(
+                    "convert pem.{kind} --to {format} --output our.{kind}"
+                ))?;
+            }
+            scene.exchange_under("our")
+        })
+    }
+
+    /// For a peer whose secret keys we read but do not write.
+    pub fn read_keys(&self, sets: &[String]) -> Result<()> {
+        self.for_each(sets, "its keys are read", |scene| scene.read_their_keys())
+    }
+
+    fn for_each(
+        &self,
+        sets: &[String],
+        outcome: &str,
+        check: impl Fn(&Scene) -> Result<()>,
+    ) -> Result<()> {
+        let goppa = command::build()?;
+        for set in sets {
+            let scene = Scene {
+                goppa: &goppa,
+                peer: self,
+                set,
+                folder: TempDir::new()?,
+            };
+            let case = format!("{}, {set}", self.name);
+            check(&scene).context(case.clone())?;
+            println!("{case}: {outcome}");
+        }
+        Ok(())
+    }
+}
+
+/// One peer and one set, in a folder of their own.
+struct Scene<'a> {
+    goppa: &'a Path,
+    peer: &'a Peer,
+    set: &'a str,
+    folder: TempDir,
+}
+
+impl Scene<'_> {
+    /// The peer's secret key is recognised, and gives its public key file byte for byte.
+    fn read_their_keys(&self) -> Result<()> {
+        self.peer("keygen", "their.pub their.key")?;
+        let report: Value = serde_json::from_str(&self.goppa("inspect their.key --json")?)?;
+        let form = &report["keys"][0]["form"];
+        ensure!(form == self.peer.form, "its secret key was read as {form}");
+
+        self.goppa("pubkey --secret their.key --public rebuilt.pem")?;
+        let format = self.peer.format;
+        self.goppa(&format!(
+            "convert rebuilt.pem --to {format} --output rebuilt.pub"
+        ))?;
+        self.same("rebuilt.pub", "their.pub")
+    }
+
+    /// Both sides use the files `OWNER.pub` and `OWNER.key`, and must reject a damaged ciphertext
+    /// to the same secret.
+    fn exchange_under(&self, owner: &str) -> Result<()> {
+        let decap = |ciphertext: &str, shared: &str| {
+            self.goppa(&format!(
+                "decap --secret {owner}.key --ciphertext {ciphertext} --shared {shared} --force"
+            ))
+        };
+        self.peer("encap", &format!("{owner}.pub in.ct in.sent"))?;
+        decap("in.ct", "in.got")?;
+        self.same("in.got", "in.sent")?;
+
+        self.goppa(&format!(
+            "encap --public {owner}.pub --ciphertext out.ct --shared out.sent --force"
+        ))?;
+        let mut damaged = self.read("out.ct")?;
+        damaged[0] ^= 1;
+        fs::write(self.path("bad.ct"), damaged)?;
+        decap("bad.ct", "bad.ours")?;
+        let files = format!("{owner}.key out.ct out.got bad.ct bad.theirs");
+        self.peer("decap", &files)?;
+        self.same("out.got", "out.sent")?;
+        self.same("bad.theirs", "bad.ours")
+    }
+
+    /// A file that names another set than ours is an error, so the OIDs are checked too.
+    fn goppa(&self, line: &str) -> Result<String> {
+        Command::new(self.goppa)
+            .args(line.split(' '))
+            .args(["--set", self.set])
+            .current_dir(&self.folder)
+            .read()
+    }
+
+    fn peer(&self, command: &str, files: &str) -> Result<()> {
+        Command::new(&self.peer.program[0])
+            .args(&self.peer.program[1..])
+            .args([command, self.set])
+            .args(files.split(' '))
+            .current_dir(&self.folder)
+            .run()
+    }
+
+    fn same(&self, first: &str, second: &str) -> Result<()> {
+        let is_same = self.read(first)? == self.read(second)?;
+        ensure!(is_same, "{first} differs from {second}");
+        Ok(())
+    }
+
+    fn read(&self, name: &str) -> Result<Vec<u8>> {
+        fs::read(self.path(name)).with_context(|| format!("{name} was not written"))
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+}

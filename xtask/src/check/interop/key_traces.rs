@@ -1,0 +1,164 @@
+//! Reading and writing a secret key's file does not branch or index on the key.
+//!
+//! Memcheck cannot show this, because a Base64 character is both layout and secret. So Valgrind's
+//! Lackey lists every instruction and memory address of `goppa convert`, and the lists for two keys
+//! in one layout must be equal.
+
+use std::{
+    fs,
+    hash::{DefaultHasher, Hasher},
+    io::{BufRead, BufReader},
+    ops::Range,
+    path::PathBuf,
+    process::{Command, Stdio},
+};
+
+use anyhow::{Context, Result, ensure};
+use tempfile::TempDir;
+
+use super::command;
+use crate::shell::{self, Run};
+
+/// A saved key, and where its secret bytes lie among the headers.
+struct Sample {
+    file: &'static str,
+    secrets: &'static [Range<usize>],
+}
+
+#[expect(clippy::single_range_in_vec_init, reason = "a list of ranges")]
+const SAMPLES: [Sample; 4] = [
+    Sample {
+        file: "bouncycastle-1.84-mceliece348864f/secret.der",
+        secrets: &[38..70, 72..80, 83..211, 215..6507, 6509..6541],
+    },
+    Sample {
+        file: "bouncycastle-1.86-mceliece460896f/secret.der",
+        secrets: &[27..13635],
+    },
+    Sample {
+        file: "botan-3.13-mceliece6688128pcf/secret.der",
+        secrets: &[26..13958],
+    },
+    Sample {
+        file: "round2-mceliece460896pc/secret.bin",
+        secrets: &[0..576, 576..768, 768..13568],
+    },
+];
+
+const SMALLEST_SET: &str = "--set=mceliece348864f";
+
+pub fn check(full: bool) -> Result<()> {
+    shell::require("valgrind", &["valgrind"])?;
+    let tracer = Tracer {
+        goppa: command::build()?,
+        folder: TempDir::new()?,
+    };
+    let [smallest, ..] = &SAMPLES;
+    let keys = smallest.two_keys()?;
+    let in_format = |format: &str| -> Result<[Vec<u8>; 2]> {
+        Ok([
+            tracer.convert(&keys[0], format)?,
+            tracer.convert(&keys[1], format)?,
+        ])
+    };
+    let pem = in_format("pem")?;
+    let pem_trace = tracer.compare("PEM", &pem, SMALLEST_SET)?;
+    tracer.compare("raw", &in_format("raw")?, SMALLEST_SET)?;
+    if full {
+        for sample in &SAMPLES {
+            tracer.compare(sample.file, &sample.two_keys()?, "--allow-seedless")?;
+        }
+    }
+
+    // The reader does branch on layout, so one moved line end must show.
+    let [mut moved, _] = pem;
+    let line_end = moved.iter().skip(100).position(|&byte| byte == b'\n');
+    let line_end = 100 + line_end.context("the PEM has no lines")?;
+    moved.swap(line_end, line_end + 1);
+    let is_seen = tracer.trace(&moved, SMALLEST_SET)? != pem_trace;
+    ensure!(is_seen, "the traces missed a moved line end");
+    println!("caught a moved line end");
+    Ok(())
+}
+
+impl Sample {
+    /// The saved key and one with other bytes, which `convert` need not find to be a working key.
+    fn two_keys(&self) -> Result<[Vec<u8>; 2]> {
+        let vectors = shell::root().join("crates/goppa/tests/vectors");
+        let saved = fs::read(vectors.join(self.file))?;
+        let mut other = saved.clone();
+        for range in self.secrets {
+            // Whole words, so that round 2's field elements stay in range.
+            let words = other[range.clone()].as_chunks_mut::<2>().0;
+            words.reverse();
+        }
+        Ok([saved, other])
+    }
+}
+
+#[derive(PartialEq)]
+struct Trace {
+    events: usize,
+    hash: u64,
+}
+
+struct Tracer {
+    goppa: PathBuf,
+    folder: TempDir,
+}
+
+impl Tracer {
+    fn compare(&self, name: &str, keys: &[Vec<u8>; 2], flag: &str) -> Result<Trace> {
+        ensure!(keys[0] != keys[1], "{name}: the two keys are the same");
+        let trace = self.trace(&keys[0], flag)?;
+        let is_same = self.trace(&keys[1], flag)? == trace;
+        ensure!(is_same, "{name}: the trace depends on the key");
+        println!("{name}: one trace of {} events for two keys", trace.events);
+        Ok(trace)
+    }
+
+    fn convert(&self, key: &[u8], format: &str) -> Result<Vec<u8>> {
+        fs::write(self.folder.path().join("key"), key)?;
+        Command::new(&self.goppa)
+            .args(["convert", "key", "--to", format, "--output=out", "--force"])
+            .current_dir(&self.folder)
+            .run()?;
+        Ok(fs::read(self.folder.path().join("out"))?)
+    }
+
+    /// The key goes to standard output, because a file's temporary name is random.
+    fn trace(&self, key: &[u8], flag: &str) -> Result<Trace> {
+        fs::write(self.folder.path().join("key"), key)?;
+        let mut valgrind = Command::new("valgrind")
+            .args(["--command-line-only=yes", "--quiet", "--tool=lackey"])
+            .args([
+                "--basic-counts=no",
+                "--trace-mem=yes",
+                "--trace-syscalls=yes",
+            ])
+            .arg(&self.goppa)
+            .args(["convert", "key", "--to=pem", "--output=-", flag])
+            .current_dir(&self.folder)
+            .stdout(Stdio::null())
+            .stderr(Stdio::piped())
+            .spawn()?;
+        let log = BufReader::new(valgrind.stderr.take().context("no pipe from Valgrind")?);
+        let (mut events, mut hasher, mut is_key_open) = (0, DefaultHasher::new(), false);
+        for line in log.lines() {
+            let line = line?;
+            // The loader's addresses, before this, vary from run to run.
+            is_key_open |= line.starts_with("SYSCALL") && line.contains("(key)");
+            if is_key_open && matches!(line.get(..2), Some("I " | " L" | " S" | " M")) {
+                hasher.write(line.as_bytes());
+                events += 1;
+            }
+        }
+        ensure!(valgrind.wait()?.success(), "`goppa convert` failed");
+        ensure!(
+            events > key.len(),
+            "the trace is too short to have read the key"
+        );
+        let hash = hasher.finish();
+        Ok(Trace { events, hash })
+    }
+}

@@ -1,0 +1,26 @@
+//! The two crates that `bench/` races against, on raw keys.
+
+use anyhow::Result;
+
+use super::exchange::{Peer, SIZES, sets};
+use crate::shell::{self, Run};
+
+pub fn check(full: bool) -> Result<()> {
+    shell::require("cc", &["gcc", "libc6-dev"])?;
+    shell::cargo("bench")
+        .args(["build", "--quiet", "--release", "--locked"])
+        .arg("--package=peer")
+        .run()?;
+    let variants: &[&str] = if full { &["", "f"] } else { &["f"] };
+    for name in ["pqcrypto-classicmceliece", "pq-mceliece"] {
+        let program = shell::target("bench").join("release/peer");
+        let peer = Peer {
+            name: name.into(),
+            program: vec![program.into(), name.into()],
+            format: "raw",
+            form: "specification",
+        };
+        peer.exchange(&sets(&SIZES, variants))?;
+    }
+    Ok(())
+}
