@@ -49,10 +49,11 @@ const SMALLEST_SET: &str = "--set=mceliece348864f";
 
 pub fn check(full: bool) -> Result<()> {
     shell::require("valgrind", &["valgrind"])?;
-    let tracer = Tracer {
-        goppa: command::build()?,
-        folder: TempDir::new()?,
-    };
+    // A copy, since a build with other features would replace the program between two traces.
+    let folder = TempDir::new()?;
+    let goppa = folder.path().join("goppa");
+    fs::copy(command::build()?, &goppa)?;
+    let tracer = Tracer { goppa, folder };
     let [smallest, ..] = &SAMPLES;
     let keys = smallest.two_keys()?;
     let in_format = |format: &str| -> Result<[Vec<u8>; 2]> {
@@ -146,7 +147,7 @@ impl Tracer {
         let (mut events, mut hasher, mut is_key_open) = (0, DefaultHasher::new(), false);
         for line in log.lines() {
             let line = line?;
-            // The loader's addresses, before this, vary from run to run.
+            // Before this, a few of the addresses at start-up vary from run to run.
             is_key_open |= line.starts_with("SYSCALL") && line.contains("(key)");
             if is_key_open && matches!(line.get(..2), Some("I " | " L" | " S" | " M")) {
                 hasher.write(line.as_bytes());
