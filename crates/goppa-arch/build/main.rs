@@ -6,7 +6,7 @@ use std::{env, fs, io, path::Path};
 
 fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed=build");
-    println!("cargo::rustc-check-cfg=cfg(neon, cortex_m4)");
+    println!("cargo::rustc-check-cfg=cfg(neon, armv7, cortex_m4)");
     let variable = |name: &str| env::var(name).unwrap_or_default();
     let target = |key: &str| variable(&format!("CARGO_CFG_TARGET_{key}"));
 
@@ -15,6 +15,11 @@ fn main() -> io::Result<()> {
         .any(|feature| feature == "neon");
     if target("ARCH") == "aarch64" && target("ENDIAN") == "little" && has_neon {
         println!("cargo::rustc-cfg=neon");
+    }
+    // Whether an ARMv7 CPU has NEON is asked of Linux.
+    let is_armv7 = ["armv7-", "thumbv7neon-"].map(|start| variable("TARGET").starts_with(start));
+    if is_armv7.contains(&true) && matches!(target("OS").as_str(), "linux" | "android") {
+        println!("cargo::rustc-cfg=armv7");
     }
     if variable("TARGET").starts_with("thumbv7em-") {
         println!("cargo::rustc-cfg=cortex_m4");

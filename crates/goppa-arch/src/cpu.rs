@@ -5,6 +5,7 @@ use crate::backend::neon::{self, Neon};
 use crate::backend::word::Word;
 #[cfg(target_arch = "x86_64")]
 use crate::backend::x86::{Features, Ymm};
+use crate::tile::{self, Shape, TiledJob, Transposer};
 use crate::vector::{Shuffle, Vector};
 
 /// A family of instructions.
@@ -16,7 +17,8 @@ pub enum Backend {
     Avx2,
     /// x86-64 with AVX-512 F, VL and BW.
     Avx512,
-    /// AArch64, with PMULL and the SHA-3 extension where the CPU has them.
+    /// AArch64, with PMULL and the SHA-3 extension where the CPU has them. Also ARMv7 with NEON,
+    /// where only the 16-bit matrix kernels use it.
     Neon,
     /// ARMv7E-M, where it is the only back end.
     CortexM4,
@@ -45,6 +47,8 @@ enum Supported {
     Neon,
     #[cfg(neon)]
     NeonSha3,
+    #[cfg(armv7)]
+    Armv7,
 }
 
 /// Work that is generic over the vector type: a closure, if closures could be generic.
@@ -71,6 +75,8 @@ impl Cpu {
             Backend::Neon if neon::has_sha3() => Some(Self(Supported::NeonSha3)),
             #[cfg(neon)]
             Backend::Neon => Some(Self(Supported::Neon)),
+            #[cfg(armv7)]
+            Backend::Neon if crate::backend::armv7::has_neon() => Some(Self(Supported::Armv7)),
             _ => None,
         }
     }
@@ -101,6 +107,8 @@ impl Cpu {
             Supported::Avx512 => Backend::Avx512,
             #[cfg(neon)]
             Supported::Neon | Supported::NeonSha3 => Backend::Neon,
+            #[cfg(armv7)]
+            Supported::Armv7 => Backend::Neon,
         }
     }
 
@@ -143,6 +151,37 @@ impl Cpu {
             Supported::Neon => job.with_shuffles::<Neon<false>>(),
             #[cfg(neon)]
             Supported::NeonSha3 => job.with_shuffles::<Neon<true>>(),
+            #[cfg(armv7)]
+            Supported::Armv7 => job.with_words::<Word>(),
+        }
+    }
+
+    /// Does `job` with this back end's tile for products of that shape.
+    #[inline]
+    pub fn run_tiled(self, shape: Shape, job: impl TiledJob) {
+        match self.0 {
+            Supported::Words => tile::portable::run(shape, job),
+            #[cfg(target_arch = "x86_64")]
+            Supported::Avx2 => tile::x86::run_avx2(shape, job),
+            #[cfg(target_arch = "x86_64")]
+            Supported::Avx512 => tile::x86::run_avx512(shape, job),
+            #[cfg(neon)]
+            Supported::Neon | Supported::NeonSha3 => tile::neon::run(shape, job),
+            #[cfg(armv7)]
+            Supported::Armv7 => job.with::<tile::armv7::ByLanes>(),
+        }
+    }
+
+    /// Where that beats [`Vector::exchange`]: a kernel that transposes 16 by 16 words, given the
+    /// source, its stride, the target and its stride.
+    #[inline]
+    pub fn transposer(self) -> Option<Transposer> {
+        match self.0 {
+            #[cfg(target_arch = "x86_64")]
+            Supported::Avx2 | Supported::Avx512 => Some(tile::x86::transpose),
+            #[cfg(armv7)]
+            Supported::Armv7 => Some(tile::armv7::transpose),
+            _ => None,
         }
     }
 }

@@ -9,10 +9,12 @@
 
 #![no_std]
 
+pub mod aes;
 mod backend;
 mod cpu;
 pub mod ct;
 pub mod keccak;
+pub mod tile;
 #[cfg(feature = "valgrind")]
 pub mod valgrind;
 mod vector;

@@ -28,6 +28,8 @@ pub fn guarded<const STACK: usize, R>(work: impl FnOnce() -> R) -> R {
             crate::backend::x86::wipe_registers();
             #[cfg(neon)]
             crate::backend::neon::wipe_registers();
+            #[cfg(armv7)]
+            crate::backend::armv7::wipe_registers();
             #[cfg(cortex_m4)]
             crate::backend::cortex_m4::wipe_registers();
             wipe_stack::<STACK>();

@@ -13,10 +13,10 @@ use crate::dispatch::Machine;
 use crate::field::Gf;
 use crate::field::row::{BYTES_PER_ELEMENT, Row, copy_if};
 use crate::params::MAX_T;
-use crate::workspace::{self, Workspace};
 use bytemuck::Zeroable;
 use goppa_arch::ct::Mask;
 use goppa_arch::kernel;
+use goppa_base::workspace::{self, Workspace};
 
 const DIVIDES: bool = cfg!(cortex_m4);
 

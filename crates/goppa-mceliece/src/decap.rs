@@ -12,10 +12,10 @@ use crate::field::sliced::{self, Sliced};
 use crate::params::{CONFIRMATION_LEN, MAX_T, Params, SHARED_SECRET_LEN, padding_mask};
 use crate::permutation::benes;
 use crate::secret_key::SecretKey;
-use crate::workspace::{Wiped, Workspace, largest, room, unaligned};
 use crate::{Error, session_key};
 use goppa_arch::ct::Mask;
 use goppa_arch::{Cpu, Vector, kernel};
+use goppa_base::workspace::{Wiped, Workspace, largest, room, unaligned};
 
 impl Params {
     /// Bytes in a prepared key: the weights 1/g(a), then the secret key.

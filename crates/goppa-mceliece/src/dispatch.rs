@@ -1,10 +1,10 @@
 //! From a [`Cpu`](goppa_arch::Cpu) and a parameter set to generic code.
 
 use crate::field::row::{BitRow, ByteRow, Row};
-use crate::keccak::{Lanes, Parallel, Single};
 use crate::matrix::product::{ByLookUps, Product};
 use core::marker::PhantomData;
 use goppa_arch::{Shuffle, Vector};
+use goppa_base::keccak::{Lanes, Parallel, Single};
 
 /// A back end: its vector type, and the kernels that differ by more than that.
 pub trait Machine {
@@ -50,8 +50,7 @@ pub mod depth {
 
     const fn or_on_cortex_m4(bytes: usize) -> usize {
         match (cfg!(cortex_m4), cfg!(unoptimized)) {
-            (false, false) => 16 << 10,
-            (false, true) => 80 << 10,
+            (false, _) => goppa_base::STACK_DEPTH,
             (true, false) if cfg!(fully_optimized) => bytes,
             (true, false) => bytes + (2 << 10),
             (true, true) => 4 * bytes + (8 << 10),

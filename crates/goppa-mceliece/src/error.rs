@@ -1,8 +1,6 @@
 //! Why a call can fail.
 
-/// A callback failed. Its owner keeps the cause.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Aborted;
+use crate::Aborted;
 
 /// Why a call failed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -18,7 +18,8 @@
 extern crate std;
 
 #[macro_use]
-mod unroll;
+extern crate goppa_base;
+
 #[macro_use]
 mod dispatch;
 
@@ -30,7 +31,6 @@ mod encap;
 mod error;
 mod fft;
 mod field;
-mod keccak;
 mod keygen;
 mod lanes;
 mod matrix;
@@ -40,25 +40,18 @@ mod permutation;
 pub mod probe;
 mod secret_key;
 mod session_key;
-mod shake;
 mod subset_sums;
 #[cfg(test)]
 mod tests;
-mod transpose;
-mod workspace;
+
+use goppa_base::{Aborted, Random, Sink};
 
 pub use decap::{check_ciphertext, decapsulate, decapsulate_prepared, prepare};
 pub use encap::{
     Encapsulation, MAX_SAMPLING_ATTEMPTS, check_public_key, encapsulate, encapsulate_batch,
 };
-pub use error::{Aborted, Error};
+pub use error::Error;
 pub use keygen::{generate, public_key};
 pub use params::{Params, SEED_LEN, SHARED_SECRET_LEN, Size};
 #[doc(hidden)]
-pub use shake::shake256;
-
-/// Fills a buffer with random bytes. Each call is one request in the specification's sense.
-pub type Random<'a> = dyn FnMut(&mut [u8]) -> Result<(), Aborted> + 'a;
-
-/// Receives bytes of a public key and their offset. Each byte comes once, in no fixed order.
-pub type Sink<'a> = dyn FnMut(usize, &[u8]) -> Result<(), Aborted> + 'a;
+pub use session_key::shake256;

@@ -10,12 +10,12 @@ use crate::matrix::product::{MAX_STRIPS, Product};
 use crate::matrix::{PANEL, parity_check, pivots};
 use crate::params::{MAX_T, Params, Size};
 use crate::permutation::{benes, control_bits, ordering};
-use crate::shake::{BLANK, Shake256, hash_each};
-use crate::workspace::Workspace;
 use crate::{Aborted, fft};
 use bytemuck::Pod;
 use core::hint::black_box;
 use goppa_arch::Cpu;
+use goppa_base::shake::{BLANK, Shake256, hash_each};
+use goppa_base::workspace::Workspace;
 
 /// The names that [`run`] knows.
 pub const KERNELS: &[&str] = &[
@@ -150,7 +150,10 @@ fn run_with<K: Machine, const M: usize>(
                 input.workspace
             ));
         }
-        "hash-each" => marked!(hash_each::<K, 1>(|_| [secret], &mut [[0; 32]; 4])),
+        "hash-each" => marked!(hash_each::<K::V, K::Keccak, 1>(
+            |_| [secret],
+            &mut [[0; 32]; 4]
+        )),
         "fft" => marked!(fft::evaluate(&elements[..=t], values)),
         "fft-transposed" => marked!(fft::power_sums(values, &mut elements[..2 * t])),
         "berlekamp-massey" => {

@@ -1,7 +1,9 @@
 //! The hashes that encapsulation and decapsulation share.
 
-use crate::shake::{Shake256, Sponge};
-use goppa_arch::Vector;
+use crate::dispatch::Machine;
+use crate::params::{Params, Size};
+use goppa_arch::{Cpu, Vector};
+use goppa_base::shake::{BLANK, Shake256, Sponge};
 
 /// The prefix of a shared secret that comes from the error vector. Rejection uses zero.
 pub const ACCEPTED: u8 = 1;
@@ -24,4 +26,17 @@ pub fn shared_secret<V: Vector>(
 #[inline(always)]
 pub fn confirmation<V: Vector>(sponge: &mut Sponge, error: &[u8], out: &mut [u8]) {
     Shake256::<V>::new(sponge, &[&[CONFIRMATION], error]).squeeze(out);
+}
+
+/// SHAKE256 of `input`, for benchmarks.
+pub fn shake256(cpu: Cpu, input: &[u8], output: &mut [u8]) {
+    fn run<K: Machine, const M: usize>(_: Params, input: &[u8], output: &mut [u8]) {
+        Shake256::<K::V>::new(&mut { BLANK }, &[input]).squeeze(output);
+    }
+    let any = Params {
+        size: Size::N348864,
+        semi_systematic: false,
+        confirmation: false,
+    };
+    dispatch!(cpu, OTHER, run(any, input: &'a [u8], output: &'a mut [u8]) -> ())
 }

@@ -16,7 +16,7 @@ pub enum Backend {
     Avx2,
     /// x86-64 with AVX-512.
     Avx512,
-    /// AArch64 with NEON.
+    /// AArch64, or ARMv7 with NEON. On ARMv7 only the 16-bit matrix kernels use it.
     Neon,
     /// ARMv7E-M (the `thumbv7em` targets), where it is the only back end.
     CortexM4,
@@ -62,6 +62,11 @@ impl Backend {
             Self::Neon => goppa_arch::Backend::Neon,
             Self::CortexM4 => goppa_arch::Backend::CortexM4,
         })
+    }
+
+    #[inline]
+    pub(crate) fn require(self) -> Result<Cpu, Error> {
+        self.cpu().ok_or(Error::BackendUnavailable(self))
     }
 
     fn of(cpu: Cpu) -> Self {
@@ -132,7 +137,7 @@ impl ParameterSet {
     /// This set on a chosen back end, or [`Error::BackendUnavailable`] if this CPU lacks it.
     #[inline]
     pub fn with_backend(self, backend: Backend) -> Result<Kem, Error> {
-        let cpu = backend.cpu().ok_or(Error::BackendUnavailable(backend))?;
+        let cpu = backend.require()?;
         Ok(Kem { set: self, cpu })
     }
 }

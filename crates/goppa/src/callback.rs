@@ -23,6 +23,7 @@ impl<F: FnMut(&mut [u8]) -> Result<(), Failure>> Random for F {
 pub trait KeySink {
     /// Stores `bytes` at `offset` in the raw key. Each byte comes exactly once, but not in order:
     /// a piece lies within one row of the key's matrix, and only each row comes from left to right.
+    /// A FrodoKEM key comes in one piece.
     /// A failure ends the operation with [`Error::Sink`](crate::Error).
     fn write_at(&mut self, offset: usize, bytes: &[u8]) -> Result<(), Failure>;
 }

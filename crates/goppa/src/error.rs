@@ -26,7 +26,7 @@ pub enum Error {
     },
     /// A public key or a ciphertext has padding bits set. Only the 6960119 sets have any.
     Padding(Item),
-    /// The secret key describes no code with a public key.
+    /// The secret key is so damaged that it has no public key.
     InvalidSecretKey,
     /// The random generator failed.
     Random(Failure),
@@ -143,9 +143,9 @@ impl fmt::Display for Error {
             ),
             Self::Sink(failure) => write!(f, "writing the public key {failure}"),
             Self::BatchTooLong => f.write_str("the batch has over 2^20 items; split it"),
-            Self::UnknownSet => {
-                f.write_str("unknown parameter set; names look like mceliece6688128f")
-            }
+            Self::UnknownSet => f.write_str(
+                "unknown parameter set; names look like mceliece6688128f or FrodoKEM-976-AES",
+            ),
             Self::UnknownBackend => {
                 f.write_str("unknown back end; the names are ")?;
                 write_list(f, Backend::ALL.iter())

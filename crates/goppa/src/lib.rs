@@ -33,6 +33,7 @@
 //! | `alloc` | yes | the owned types |
 //! | `getrandom` | yes | `SystemRandom`, and the calls that take no generator |
 //! | `key-files` | yes | `key_file`: keys as DER and PEM |
+//! | `lizard` | no | `lizard`: a research reproduction of Lizard.CCA |
 //! | `rayon` | no | the `par_` calls: batches across threads |
 //! | `kat` | no | `kat`: NIST's known-answer generator and records |
 //! | `embedded-storage-0_3` | no | `embedded_storage_0_3`: public keys in NOR flash |
@@ -56,6 +57,9 @@ pub mod kat;
 pub mod kem_0_3;
 #[cfg(feature = "key-files")]
 pub mod key_file;
+#[cfg(feature = "lizard")]
+pub mod lizard;
+pub mod matrix;
 #[cfg(feature = "alloc")]
 mod owned;
 #[cfg(feature = "rand-core-0_10")]

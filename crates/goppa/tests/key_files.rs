@@ -44,7 +44,8 @@ fn every_set_round_trips_in_every_format_that_it_has() {
     for &set in ParameterSet::ALL {
         let (public, secret) = keys(set);
         for format in [Format::Raw, Format::Der, Format::Pem] {
-            if format != Format::Raw && set.name().starts_with("mceliece348864pc") {
+            let lacks_oid = ["mceliece348864pc", "FrodoKEM"].map(|part| set.name().contains(part));
+            if format != Format::Raw && lacks_oid.contains(&true) {
                 assert!(matches!(
                     public.encode(format),
                     Err(Error::Unsupported { .. })

@@ -7,7 +7,7 @@ use goppa::{Backend, Error, ParameterSet, PublicKey, SecretKey};
 
 #[test]
 fn set_names_parse_in_any_case_and_as_liboqs_spells_them() {
-    assert_eq!(ParameterSet::ALL.len(), 20);
+    assert_eq!(ParameterSet::ALL.len(), 20 + 12);
     for &set in ParameterSet::ALL {
         let liboqs = set.name().replace("mceliece", "Classic-McEliece-");
         for name in [

@@ -1,5 +1,7 @@
 //! One vector type for each family of CPUs.
 
+#[cfg(armv7)]
+pub(crate) mod armv7;
 #[cfg(cortex_m4)]
 pub mod cortex_m4;
 #[cfg(neon)]

@@ -227,6 +227,8 @@ impl Features {
     const AVX: u8 = 2;
     const AVX2: u8 = 4;
     const AVX512: u8 = 8;
+    const AES: u8 = 16;
+    const VAES: u8 = 32;
 
     /// Asks the CPU once: `cpuid` takes microseconds under a hypervisor.
     #[inline]
@@ -262,12 +264,16 @@ impl Features {
         if !has(saved_registers, &[1, 2]) {
             return Self::KNOWN;
         }
-        let extended = if __cpuid(0).eax >= 7 {
-            __cpuid_count(7, 0).ebx
-        } else {
-            0
-        };
+        let leaf = (__cpuid(0).eax >= 7).then(|| __cpuid_count(7, 0));
+        let (extended, newer) = leaf.map_or((0, 0), |leaf| (leaf.ebx, leaf.ecx));
         let mut flags = Self::KNOWN | Self::AVX;
+        let (aes, vaes) = (25, 9);
+        if has(basic, &[aes]) {
+            flags |= Self::AES;
+            if has(newer, &[vaes]) {
+                flags |= Self::VAES;
+            }
+        }
         if has(extended, &[bmi1, avx2, bmi2]) {
             flags |= Self::AVX2;
             if has(extended, &[avx512f, avx512bw, avx512vl])
@@ -282,6 +288,14 @@ impl Features {
 
     pub(crate) fn avx2(self) -> bool {
         self.0 & Self::AVX2 != 0
+    }
+
+    pub(crate) fn aes(self) -> bool {
+        self.0 & Self::AES != 0
+    }
+
+    pub(crate) fn vaes(self) -> bool {
+        self.0 & Self::VAES != 0
     }
 
     pub(crate) fn avx512(self) -> bool {

@@ -10,11 +10,11 @@ use crate::matrix::product::{Picked, Product};
 use crate::matrix::{PANEL, ROW_MULTIPLE, load_tile};
 use crate::params::{CONFIRMATION_LEN, Params, SHARED_SECRET_LEN};
 use crate::session_key::{ACCEPTED, CONFIRMATION};
-use crate::shake::hash_each;
-use crate::transpose::{transpose, transpose_byte_square};
-use crate::workspace::{WIDEST, Wiped, Workspace, largest, room, unaligned};
 use crate::{Error, Random};
 use goppa_arch::{Cpu, Vector, kernel};
+use goppa_base::shake::hash_each;
+use goppa_base::transpose::{transpose, transpose_byte_square};
+use goppa_base::workspace::{WIDEST, Wiped, Workspace, largest, room, unaligned};
 
 /// Items that share a pass over the key.
 const GROUP: usize = 64;
@@ -130,12 +130,12 @@ fn encapsulate_group<K: Machine>(
     let error = |i: usize| &errors[i * error_len(params)..][..params.n() / 8];
     if params.confirmation {
         let confirmations: &mut [[u8; CONFIRMATION_LEN]] = shared;
-        hash_each::<K, 2>(|i| [&[CONFIRMATION], error(i)], confirmations);
+        hash_each::<K::V, K::Keccak, 2>(|i| [&[CONFIRMATION], error(i)], confirmations);
         for (ciphertext, confirmation) in ciphertexts.chunks_mut(len).zip(confirmations) {
             ciphertext[syndrome_len..].copy_from_slice(confirmation);
         }
     }
-    hash_each::<K, 3>(
+    hash_each::<K::V, K::Keccak, 3>(
         |i| [&[ACCEPTED], error(i), &ciphertexts[i * len..][..len]],
         shared,
     );

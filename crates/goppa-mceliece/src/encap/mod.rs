@@ -6,11 +6,11 @@ pub mod syndrome;
 
 use crate::dispatch::Machine;
 use crate::params::{Params, padding_mask};
-use crate::shake::Sponge;
-use crate::workspace::{Wiped, Workspace, largest, room, unaligned};
 use crate::{Error, Random, session_key};
 use bytemuck::Pod;
 use goppa_arch::Cpu;
+use goppa_base::shake::Sponge;
+use goppa_base::workspace::{Wiped, Workspace, largest, room, unaligned};
 use sample::{error_len, sampling_room};
 
 pub use batch::encapsulate_batch;

@@ -4,11 +4,11 @@
 //! shifting network, not by a cursor, so that nothing shows which they were.
 
 use crate::params::Params;
-use crate::workspace::{WIDEST, largest, room};
 use crate::{Error, Random};
 use core::cell::Cell;
 use goppa_arch::ct::Mask;
 use goppa_arch::{Vector, kernel};
+use goppa_base::workspace::{WIDEST, largest, room};
 
 /// An attempt succeeds more than a quarter of the time, so a working generator fails this many
 /// with a probability below 2^-106.

@@ -10,10 +10,10 @@ use super::row::{BYTES_PER_ELEMENT, Row};
 use crate::berlekamp_massey::{self, shortest_recurrence};
 use crate::dispatch::Machine;
 use crate::params::{MAX_T, Params};
-use crate::workspace::{Workspace, largest, room};
 use bytemuck::Zeroable;
 use goppa_arch::ct::Mask;
 use goppa_arch::{CarrylessDotProduct, Vector, kernel};
+use goppa_base::workspace::{Workspace, largest, room};
 
 /// An element's t coefficients, lowest first, then zeros.
 pub type Element<const M: usize> = [Gf<M>; MAX_T];

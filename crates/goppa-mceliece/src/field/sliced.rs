@@ -5,9 +5,9 @@
 
 use super::multiplier::{self, Multiplier};
 use super::{Gf, modulus_terms};
-use crate::transpose::transpose;
 use bytemuck::Zeroable;
 use goppa_arch::{Vector, kernel};
+use goppa_base::transpose::transpose;
 
 /// `V::BITS` elements of GF(2^M).
 pub type Sliced<V, const M: usize> = [V; M];

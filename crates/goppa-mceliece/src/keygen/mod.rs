@@ -14,10 +14,10 @@ use crate::params::{MAX_T, Params, SEED_LEN};
 use crate::permutation::control_bits::{control_bits, control_bits_room};
 use crate::permutation::ordering::{self, ordering_room};
 use crate::secret_key::SecretKey;
-use crate::shake::{BLANK, Shake256};
-use crate::workspace::{Wiped, largest, room, unaligned};
 use crate::{Error, Random, Sink};
 use goppa_arch::Cpu;
+use goppa_base::shake::{BLANK, Shake256};
+use goppa_base::workspace::{Wiped, largest, room, unaligned};
 use systematic::{Systematic, systematic_room};
 
 /// What the seed is prefixed with before it is expanded.

@@ -7,10 +7,10 @@ use crate::matrix::parity_check::{border, columns, rows};
 use crate::matrix::pivots::{MOVABLE, WINDOW, move_pivots};
 use crate::matrix::{PANEL, row_place, transpose_tiles};
 use crate::params::Params;
-use crate::workspace::{Workspace, room};
 use crate::{Aborted, Sink};
 use goppa_arch::Vector;
 use goppa_arch::ct::Mask;
+use goppa_base::workspace::{Workspace, room};
 
 /// The columns of T that are made at a time: a multiple of every vector's width.
 const SLAB: usize = 256;

@@ -9,10 +9,10 @@ use super::PANEL;
 use super::product::{MAX_STRIPS, NO_ROW, Product};
 use crate::dispatch::Machine;
 use crate::lanes::{lane, set_lane};
-use crate::workspace::{Workspace, room};
 use core::ops::Range;
 use goppa_arch::ct::Mask;
 use goppa_arch::{Vector, kernel};
+use goppa_base::workspace::{Workspace, room};
 
 pub const fn elimination_room(rows: usize, columns: usize) -> usize {
     room(&[rows * columns / 8, 2 * rows, 4 * rows])

@@ -9,8 +9,8 @@ pub mod parity_check;
 pub mod pivots;
 pub mod product;
 
-use crate::transpose::transpose_bytes;
 use goppa_arch::{Vector, kernel};
+use goppa_base::transpose::transpose_bytes;
 
 /// Columns in a panel.
 pub const PANEL: usize = 16;

@@ -11,9 +11,9 @@
 use super::benes::swap_where;
 use super::sort::{Shape, sort};
 use crate::lanes::{lane_numbers, set_lane};
-use crate::workspace::{Workspace, room};
 use core::mem::swap;
 use goppa_arch::{Vector, kernel};
+use goppa_base::workspace::{Workspace, room};
 
 const ARRAYS: usize = 6;
 

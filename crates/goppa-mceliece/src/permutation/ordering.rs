@@ -5,10 +5,10 @@ use super::sort::{Shape, sort};
 use crate::field::Gf;
 use crate::field::sliced::{self, Sliced};
 use crate::lanes::{lane, lane_numbers};
-use crate::shake::Shake256;
-use crate::workspace::{Workspace, room};
 use goppa_arch::ct::Mask;
 use goppa_arch::{Vector, kernel};
+use goppa_base::shake::Shake256;
+use goppa_base::workspace::{Workspace, room};
 
 /// Enough for either function here.
 pub const fn ordering_room(m: usize) -> usize {

@@ -3,8 +3,8 @@ use crate::berlekamp_massey::{self, shortest_recurrence};
 use crate::fft::{self, values_len};
 use crate::field::Gf;
 use crate::field::sliced::Sliced;
-use crate::workspace::Workspace;
 use goppa_arch::Vector;
+use goppa_base::workspace::Workspace;
 use std::{vec, vec::Vec};
 
 twin_test! {

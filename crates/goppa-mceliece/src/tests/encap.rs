@@ -2,8 +2,8 @@ use super::{bit, random};
 use crate::encap::sample::{error_len, sample, sampling_room};
 use crate::encap::syndrome::{add_piece, copy_head, copy_tail};
 use crate::params::padding_mask;
-use crate::shake::{BLANK, Shake256, hash_each};
 use goppa_arch::Vector;
+use goppa_base::shake::{BLANK, Shake256, hash_each};
 use shake::digest::{ExtendableOutput, Update};
 use std::{vec, vec::Vec};
 
@@ -22,7 +22,7 @@ twin_test! {
 
             let mut digests = [[0; 32]; 5];
             let other = vec![7; len];
-            hash_each::<K, 2>(|i| if i == len % 5 { [start, end] } else { [&other, &[]] }, &mut digests);
+            hash_each::<K::V, K::Keccak, 2>(|i| if i == len % 5 { [start, end] } else { [&other, &[]] }, &mut digests);
             assert_eq!(digests[len % 5], expected[..32]);
         }
     }

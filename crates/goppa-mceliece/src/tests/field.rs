@@ -3,8 +3,8 @@ use crate::field::Gf;
 use crate::field::extension::{self, minimal_polynomial_room};
 use crate::field::sliced::{self, Sliced};
 use crate::params::MAX_T;
-use crate::workspace::Workspace;
 use goppa_arch::Vector;
+use goppa_base::workspace::Workspace;
 use std::{vec, vec::Vec};
 
 twin_test! {

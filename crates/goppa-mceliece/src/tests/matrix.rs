@@ -3,8 +3,8 @@ use crate::field::Gf;
 use crate::matrix::eliminate::{Elimination, elimination_room};
 use crate::matrix::parity_check::{border, columns, rows};
 use crate::matrix::pivots::{MOVABLE, WINDOW, move_pivots};
-use crate::workspace::Workspace;
 use goppa_arch::Vector;
+use goppa_base::workspace::Workspace;
 use std::{vec, vec::Vec};
 
 fn rows_of<V: Vector>(strips: &[V], rows: usize) -> Vec<Vec<u8>> {

@@ -53,7 +53,7 @@ fn random<T: Pod>(rng: &mut Rng, len: usize) -> Vec<T> {
 
 /// A workspace with exactly this much room, full of rubbish.
 fn dirty(room: usize) -> Vec<u8> {
-    vec![0xa7; crate::workspace::unaligned(room)]
+    vec![0xa7; goppa_base::workspace::unaligned(room)]
 }
 
 fn elements<const M: usize>(rng: &mut Rng, count: usize) -> Vec<Gf<M>> {

@@ -4,9 +4,9 @@ use crate::permutation::benes;
 use crate::permutation::control_bits::{control_bits, control_bits_room};
 use crate::permutation::ordering::{self, ordering_room};
 use crate::permutation::sort::{Shape, sort};
-use crate::shake::{BLANK, Shake256};
-use crate::workspace::Workspace;
 use goppa_arch::Vector;
+use goppa_base::shake::{BLANK, Shake256};
+use goppa_base::workspace::Workspace;
 use std::{vec, vec::Vec};
 
 twin_test! {

@@ -31,7 +31,7 @@ impl<'a, F: NorFlash> Words<'a, F> {
     };
 
     pub(super) const fn buffer_len(set: ParameterSet) -> usize {
-        let rows = set.public_key_len() / set.params().row_len();
+        let rows = set.public_key_len() / set.key_row_len();
         2 * rows * Self::SLOT_LEN
     }
 
@@ -75,7 +75,7 @@ impl<'a, F: NorFlash> Words<'a, F> {
         if part.is_empty() {
             return Ok(());
         }
-        let row_len = self.set.params().row_len();
+        let row_len = self.set.key_row_len();
         let start = position - position % F::WRITE_SIZE;
         // Only the key's last word is shorter.
         let len = F::WRITE_SIZE.min(self.set.public_key_len() - start);

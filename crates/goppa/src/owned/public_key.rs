@@ -6,6 +6,7 @@ use core::fmt;
 use super::{SecretBytes, SharedSecret, bytes::AlignedBytes, workspace};
 use crate::{
     Backend, Error, Kem, Operation, ParameterSet, Random,
+    set::Scheme,
     slices::{self, bridge, check},
 };
 
@@ -42,7 +43,9 @@ impl<'a> PublicKey<'a> {
     pub fn borrowed(kem: impl Into<Kem>, bytes: &'a [u8]) -> Result<Self, Error> {
         let kem = kem.into();
         check::public_key(kem.set, bytes)?;
-        goppa_mceliece::check_public_key(kem.set.params(), bytes).map_err(bridge::explain)?;
+        if let Scheme::McEliece(params) = kem.set.scheme() {
+            goppa_mceliece::check_public_key(params, bytes).map_err(bridge::explain)?;
+        }
         Ok(Self {
             kem,
             storage: Storage::Borrowed(bytes),

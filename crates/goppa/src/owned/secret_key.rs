@@ -5,7 +5,10 @@ use core::fmt;
 use super::{PublicKey, SecretBytes, SharedSecret, bytes::AlignedBytes, workspace};
 use crate::{
     Backend, Error, Kem, Operation, ParameterSet,
-    slices::{self, check, decap::decapsulate_prepared},
+    slices::{
+        self, check,
+        decap::{decapsulate_prepared, prepare},
+    },
 };
 
 /// A secret key: wiped on drop, compared in constant time, and printed as redacted.
@@ -66,20 +69,15 @@ impl SecretKey {
 
     /// Does once the work that all of this key's decapsulations share.
     pub fn prepare(&self) -> PreparedKey {
-        let kem @ Kem { set, cpu } = self.kem;
+        let kem @ Kem { set, .. } = self.kem;
         let mut bytes = SecretBytes::zeroed(set.prepared_key_len());
         let workspace = &mut workspace(kem, Operation::Decapsulate);
-        goppa_mceliece::prepare(
-            cpu,
-            set.params(),
-            self.as_bytes(),
-            bytes.as_mut_bytes(),
-            workspace,
-        );
+        prepare(kem, self.as_bytes(), bytes.as_mut_bytes(), workspace);
         PreparedKey { kem, bytes }
     }
 
-    /// Rebuilds the public key from the Goppa polynomial and the control bits, not the seed.
+    /// The public key. Classic McEliece rebuilds it from the Goppa polynomial and the control bits,
+    /// not the seed.
     pub fn public_key(&self) -> Result<PublicKey<'static>, Error> {
         let mut public = AlignedBytes::zeroed(self.set().public_key_len());
         let workspace = &mut workspace(self.kem, Operation::Generate);

@@ -1,10 +1,11 @@
-//! Between our traits and errors, and the scheme crate's.
+//! Between our traits and errors, and the scheme crates'.
 //!
-//! The scheme crate knows only that a callback aborted. The cause waits here until the call returns.
+//! A scheme crate knows only that a callback aborted. The cause waits here until the call returns.
 
 use core::cell::Cell;
 
-use goppa_mceliece::{Aborted, Error as CoreError};
+use goppa_base::Aborted;
+use goppa_mceliece::Error as CoreError;
 
 use crate::{Error, Failure, Item, KeySink, Random};
 
@@ -41,12 +42,18 @@ impl Bridge {
         }
     }
 
+    /// Why the generator failed, if it has.
+    #[inline]
+    pub(crate) fn random_failure(&self) -> Failure {
+        self.random_failure.get()
+    }
+
     #[inline]
     pub(crate) fn explain(&self, error: CoreError) -> Error {
         match error {
             CoreError::Aborted => match self.sink_failure.get() {
                 Some(failure) => Error::Sink(failure),
-                None => Error::Random(self.random_failure.get()),
+                None => Error::Random(self.random_failure()),
             },
             CoreError::SamplingExhausted => Error::RandomStuck,
             CoreError::PublicKeyPadding => Error::Padding(Item::PublicKey),

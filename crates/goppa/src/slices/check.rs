@@ -1,6 +1,6 @@
 //! Length checks. The scheme crates assume right lengths, so every call passes through here.
 
-use crate::{Error, Item, Operation, ParameterSet};
+use crate::{Error, Item, Operation, ParameterSet, set::Scheme};
 
 #[inline]
 pub(crate) fn exactly(
@@ -90,4 +90,16 @@ pub(crate) fn batch(set: ParameterSet, ciphertexts: &[u8], shared: &[u8]) -> Res
         count * set.shared_secret_len(),
         shared.len(),
     )
+}
+
+/// The parameters of a set that can encapsulate to a key in pieces.
+#[inline]
+pub(crate) fn streamable(set: ParameterSet) -> Result<goppa_mceliece::Params, Error> {
+    match set.scheme() {
+        Scheme::McEliece(params) => Ok(params),
+        Scheme::Frodo(_) => Err(Error::Unsupported {
+            set,
+            reason: "hashes its public key before using it, so it cannot take one in pieces",
+        }),
+    }
 }

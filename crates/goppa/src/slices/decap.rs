@@ -3,8 +3,9 @@
 use core::fmt;
 
 use super::{bridge, check};
-use crate::{Error, Item, Kem, Operation};
+use crate::{Error, Item, Kem, Operation, set::Scheme};
 use goppa_arch::wipe;
+use goppa_lwe::frodo;
 
 /// Recovers the shared secret in `ciphertext`. A well-formed ciphertext that does not decode yields
 /// a pseudorandom secret, and nothing tells the two cases apart.
@@ -21,8 +22,16 @@ pub fn decapsulate(
     check::secret_key(set, secret)?;
     check::single(set, ciphertext, shared)?;
     let workspace = check::workspace(set, Operation::Decapsulate, workspace)?;
-    goppa_mceliece::decapsulate(cpu, set.params(), secret, ciphertext, shared, workspace)
-        .map_err(bridge::explain)
+    match set.scheme() {
+        Scheme::McEliece(params) => {
+            goppa_mceliece::decapsulate(cpu, params, secret, ciphertext, shared, workspace)
+                .map_err(bridge::explain)
+        }
+        Scheme::Frodo(params) => {
+            frodo::decapsulate(cpu, params, secret, ciphertext, shared, workspace);
+            Ok(())
+        }
+    }
 }
 
 /// A secret key with the work that all its decapsulations share already done.
@@ -44,11 +53,11 @@ impl<'s> PreparedKey<'s> {
         storage: &'s mut [u8],
         workspace: &mut [u8],
     ) -> Result<Self, Error> {
-        let kem @ Kem { set, cpu } = kem.into();
+        let kem @ Kem { set, .. } = kem.into();
         check::secret_key(set, secret)?;
         let storage = check::at_least(set, Item::PreparedKey, set.prepared_key_len(), storage)?;
         let workspace = check::workspace(set, Operation::Decapsulate, workspace)?;
-        goppa_mceliece::prepare(cpu, set.params(), secret, storage, workspace);
+        prepare(kem, secret, storage, workspace);
         Ok(Self { kem, storage })
     }
 
@@ -92,7 +101,24 @@ impl fmt::Debug for PreparedKey<'_> {
     }
 }
 
-/// What the borrowed and the owned prepared key share. The caller has checked every length.
+/// Fills a prepared key's storage. The caller has checked every length.
+#[inline]
+pub(crate) fn prepare(
+    Kem { set, cpu }: Kem,
+    secret: &[u8],
+    storage: &mut [u8],
+    workspace: &mut [u8],
+) {
+    match set.scheme() {
+        Scheme::McEliece(params) => {
+            goppa_mceliece::prepare(cpu, params, secret, storage, workspace)
+        }
+        // All that its decapsulations share is A, which is never held whole.
+        Scheme::Frodo(_) => storage.copy_from_slice(secret),
+    }
+}
+
+/// Decapsulates with what [`prepare`] made. The caller has checked every length.
 #[inline]
 pub(crate) fn decapsulate_prepared(
     Kem { set, cpu }: Kem,
@@ -101,13 +127,19 @@ pub(crate) fn decapsulate_prepared(
     shared: &mut [u8],
     workspace: &mut [u8],
 ) -> Result<(), Error> {
-    goppa_mceliece::decapsulate_prepared(
-        cpu,
-        set.params(),
-        prepared,
-        ciphertexts,
-        shared,
-        workspace,
-    )
-    .map_err(bridge::explain)
+    match set.scheme() {
+        Scheme::McEliece(params) => goppa_mceliece::decapsulate_prepared(
+            cpu,
+            params,
+            prepared,
+            ciphertexts,
+            shared,
+            workspace,
+        )
+        .map_err(bridge::explain),
+        Scheme::Frodo(params) => {
+            frodo::decapsulate(cpu, params, prepared, ciphertexts, shared, workspace);
+            Ok(())
+        }
+    }
 }

@@ -2,11 +2,13 @@
 
 use core::fmt;
 
+use goppa_lwe::frodo;
+
 use super::{
     bridge::{self, Bridge},
     check,
 };
-use crate::{Error, Item, Kem, Operation, ParameterSet, Random};
+use crate::{Error, Item, Kem, Operation, ParameterSet, Random, set::Scheme};
 
 /// Makes a shared secret, and the ciphertext that carries it to the owner of `public`.
 /// The workspace is [`Operation::Encapsulate`]'s.
@@ -25,15 +27,15 @@ pub fn encapsulate(
     let workspace = check::workspace(set, Operation::Encapsulate, workspace)?;
     let bridge = Bridge::default();
     let random = &mut bridge.random(random);
-    goppa_mceliece::encapsulate(
-        cpu,
-        set.params(),
-        public,
-        random,
-        ciphertext,
-        shared,
-        workspace,
-    )
+    match set.scheme() {
+        Scheme::McEliece(params) => {
+            goppa_mceliece::encapsulate(cpu, params, public, random, ciphertext, shared, workspace)
+        }
+        Scheme::Frodo(params) => {
+            frodo::encapsulate(cpu, params, public, random, ciphertext, shared, workspace)
+                .map_err(From::from)
+        }
+    }
     .map_err(|error| bridge.explain(error))
 }
 
@@ -54,13 +56,28 @@ pub fn encapsulate_batch(
     check::batch(set, ciphertexts, shared)?;
     let workspace = check::workspace(set, Operation::EncapsulateBatch, workspace)?;
     let bridge = Bridge::default();
-    let (params, random) = (set.params(), &mut bridge.random(random));
-    goppa_mceliece::encapsulate_batch(cpu, params, public, random, ciphertexts, shared, workspace)
-        .map_err(|error| bridge.explain(error))
+    let random = &mut bridge.random(random);
+    match set.scheme() {
+        Scheme::McEliece(params) => goppa_mceliece::encapsulate_batch(
+            cpu,
+            params,
+            public,
+            random,
+            ciphertexts,
+            shared,
+            workspace,
+        ),
+        Scheme::Frodo(params) => {
+            frodo::encapsulate(cpu, params, public, random, ciphertexts, shared, workspace)
+                .map_err(From::from)
+        }
+    }
+    .map_err(|error| bridge.explain(error))
 }
 
 /// An encapsulation to a public key that arrives in pieces and is never stored. It gives the same
-/// bytes as [`encapsulate`]. Dropping it wipes the workspace.
+/// bytes as [`encapsulate`]. Dropping it wipes the workspace. FrodoKEM cannot do this, and gives
+/// [`Error::Unsupported`].
 ///
 /// ```
 /// use goppa::{Operation, ParameterSet, SystemRandom, slices::Encapsulation};
@@ -94,10 +111,11 @@ impl<'w> Encapsulation<'w> {
         workspace: &'w mut [u8],
     ) -> Result<Self, Error> {
         let Kem { set, cpu } = kem.into();
+        let params = check::streamable(set)?;
         let workspace = check::workspace(set, Operation::Encapsulate, workspace)?;
         let bridge = Bridge::default();
         let random = &mut bridge.random(random);
-        let state = goppa_mceliece::Encapsulation::start(cpu, set.params(), random, workspace)
+        let state = goppa_mceliece::Encapsulation::start(cpu, params, random, workspace)
             .map_err(|error| bridge.explain(error))?;
         Ok(Self {
             set,

@@ -1,7 +1,9 @@
 //! Generating a key pair, and rebuilding a public key.
 
+use goppa_lwe::frodo;
+
 use super::{bridge::Bridge, check};
-use crate::{Error, Failure, Item, Kem, KeySink, Operation, Random};
+use crate::{Error, Failure, Item, Kem, KeySink, Operation, Random, set::Scheme};
 
 /// Generates a key pair, with one request to `random` for the seed.
 /// The workspace is [`Operation::Generate`]'s.
@@ -51,12 +53,19 @@ pub fn generate_to_sink(
     let workspace = check::workspace(set, Operation::Generate, workspace)?;
     let bridge = Bridge::default();
     let (random, public) = (&mut bridge.random(random), &mut bridge.sink(public));
-    goppa_mceliece::generate(cpu, set.params(), random, public, secret, workspace)
-        .map_err(|error| bridge.explain(error))
+    match set.scheme() {
+        Scheme::McEliece(params) => {
+            goppa_mceliece::generate(cpu, params, random, public, secret, workspace)
+        }
+        Scheme::Frodo(params) => {
+            frodo::generate(cpu, params, random, public, secret, workspace).map_err(From::from)
+        }
+    }
+    .map_err(|error| bridge.explain(error))
 }
 
-/// Rebuilds a secret key's public key from its Goppa polynomial and control bits, not its seed.
-/// The workspace is [`Operation::Generate`]'s.
+/// Gives a secret key's public key. Classic McEliece rebuilds it from the Goppa polynomial and the
+/// control bits, not the seed. The workspace is [`Operation::Generate`]'s.
 #[inline]
 pub fn public_key(
     kem: impl Into<Kem>,
@@ -80,10 +89,18 @@ pub fn public_key_to_sink(
     let Kem { set, cpu } = kem.into();
     check::secret_key(set, secret)?;
     let workspace = check::workspace(set, Operation::Generate, workspace)?;
-    let bridge = Bridge::default();
-    let public = &mut bridge.sink(public);
-    goppa_mceliece::public_key(cpu, set.params(), secret, public, workspace)
-        .map_err(|error| bridge.explain(error))
+    match set.scheme() {
+        Scheme::McEliece(params) => {
+            let bridge = Bridge::default();
+            let public = &mut bridge.sink(public);
+            goppa_mceliece::public_key(cpu, params, secret, public, workspace)
+                .map_err(|error| bridge.explain(error))
+        }
+        Scheme::Frodo(params) => {
+            let key = frodo::public_key(cpu, params, secret).ok_or(Error::InvalidSecretKey)?;
+            public.write_at(0, key).map_err(Error::Sink)
+        }
+    }
 }
 
 #[inline]

@@ -17,7 +17,9 @@ pub trait Lanes {
     /// The number of states.
     const WAYS: usize = size_of::<Self::Lane>() / 8;
 
+    /// `lane` in every state.
     fn splat(lane: u64) -> Self::Lane;
+    /// Rotates each state's lane up by `count` bits.
     fn rotate(lane: Self::Lane, count: u32) -> Self::Lane;
 }
 
@@ -55,6 +57,7 @@ impl<V: Shuffle> Lanes for Parallel<V> {
     }
 }
 
+/// Permutes each state, with the instructions of `V`.
 pub fn permute<V: Vector, L: Lanes>(state: &mut [L::Lane; 25]) {
     kernel!(V, |state| {
         let (mut even, mut odd) = (*state, *state);
@@ -68,7 +71,7 @@ pub fn permute<V: Vector, L: Lanes>(state: &mut [L::Lane; 25]) {
 
 /// A single state, whose lanes the back end may keep in a form of its own.
 #[cfg(not(cortex_m4))]
-pub mod one {
+pub(crate) mod one {
     pub const STATES: usize = 1;
 
     pub fn permute<V: super::Vector>([state]: &mut [[u64; 25]; STATES]) {
@@ -84,7 +87,7 @@ pub mod one {
 }
 
 #[cfg(cortex_m4)]
-pub mod one {
+pub(crate) mod one {
     pub use goppa_arch::cortex_m4::{decode_lane, encode_lane};
 
     /// The second is scratch, which would otherwise add to the deepest stack.

@@ -1,27 +1,32 @@
-//! SHAKE256 (FIPS 202), compiled with the back end's instructions.
+//! SHAKE (FIPS 202), compiled with the back end's instructions.
 
-use crate::dispatch::Machine;
 use crate::keccak::{Lanes, one, permute};
-use crate::params::{Params, Size};
 use core::marker::PhantomData;
-use goppa_arch::{Cpu, Vector};
+use goppa_arch::Vector;
 
-const RATE: usize = 136;
+const RATE_128: usize = 168;
+const RATE_256: usize = 136;
 const FIRST_PADDING: u8 = 0x1f;
 const LAST_PADDING: u8 = 0x80;
 
 /// A sponge's memory: its state, and any scratch that the permutation needs.
 pub type Sponge = [[u64; 25]; one::STATES];
+/// Memory for a sponge.
 pub const BLANK: Sponge = [[0; 25]; one::STATES];
 
+/// SHAKE128 of some input, as a stream.
+pub type Shake128<'a, V> = Shake<'a, V, RATE_128>;
 /// SHAKE256 of some input, as a stream.
-pub struct Shake256<'a, V> {
+pub type Shake256<'a, V> = Shake<'a, V, RATE_256>;
+
+/// A sponge that takes and gives `RATE` bytes for each permutation.
+pub struct Shake<'a, V, const RATE: usize> {
     sponge: &'a mut Sponge,
     position: usize,
     backend: PhantomData<V>,
 }
 
-impl<'a, V: Vector> Shake256<'a, V> {
+impl<'a, V: Vector, const RATE: usize> Shake<'a, V, RATE> {
     /// Absorbs the concatenation of `parts`, ready to squeeze.
     #[inline]
     pub fn new(sponge: &'a mut Sponge, parts: &[&[u8]]) -> Self {
@@ -62,6 +67,7 @@ impl<'a, V: Vector> Shake256<'a, V> {
         }
     }
 
+    /// Fills `output` with the stream's next bytes.
     pub fn squeeze(&mut self, mut output: &mut [u8]) {
         while !output.is_empty() {
             let (index, skip, len) = self.advance(output.len());
@@ -100,23 +106,20 @@ impl<'a, V: Vector> Shake256<'a, V> {
 
 /// Writes the first 32 bytes of SHAKE256 of each message to `digests`, back to back, hashing
 /// several side by side. `message(i)` gives the parts of message i. All have the same length.
-pub fn hash_each<'a, K: Machine, const PARTS: usize>(
+pub fn hash_each<'a, V: Vector, L: Lanes, const PARTS: usize>(
     message: impl Fn(usize) -> [&'a [u8]; PARTS],
     digests: &mut [[u8; 32]],
 ) {
-    let ways = K::Keccak::WAYS;
+    let ways = L::WAYS;
     for (group, digests) in digests.chunks_mut(ways).enumerate() {
         let len: usize = message(0).iter().map(|part| part.len()).sum();
-        let mut state = [K::Keccak::splat(0); 25];
-        for start in (0..=len).step_by(RATE) {
-            let words: &mut [u64] = bytemuck::cast_slice_mut(&mut state);
+        let mut state = [L::splat(0); 25];
+        for start in (0..=len).step_by(RATE_256) {
             for way in 0..digests.len() {
-                let block = padded_block(&message(group * ways + way), start);
-                for (i, bytes) in block.as_chunks().0.iter().enumerate() {
-                    words[i * ways + way] ^= u64::from_ne_bytes(*bytes);
-                }
+                let block: [u8; RATE_256] = padded_block(&message(group * ways + way), start);
+                absorb_block::<L>(&mut state, way, &block);
             }
-            permute::<K::V, K::Keccak>(&mut state);
+            permute::<V, L>(&mut state);
         }
         let words: &[[u8; 8]] = bytemuck::cast_slice(&state);
         for (way, digest) in digests.iter_mut().enumerate() {
@@ -125,8 +128,43 @@ pub fn hash_each<'a, K: Machine, const PARTS: usize>(
     }
 }
 
+/// Cuts `outputs` into pieces of `len` bytes, a multiple of 8, and fills piece i with SHAKE128 of
+/// `message(i)`, hashing several side by side. A message is shorter than a block.
+pub fn expand_each<V: Vector, L: Lanes, const LEN: usize>(
+    message: impl Fn(usize) -> [u8; LEN],
+    outputs: &mut [u8],
+    len: usize,
+) {
+    let ways = L::WAYS;
+    for (group, outputs) in outputs.chunks_mut(ways * len).enumerate() {
+        let mut state = [L::splat(0); 25];
+        for way in 0..outputs.len() / len {
+            let block: [u8; RATE_128] = padded_block(&[&message(group * ways + way)], 0);
+            absorb_block::<L>(&mut state, way, &block);
+        }
+        for start in (0..len).step_by(RATE_128) {
+            permute::<V, L>(&mut state);
+            let words: &[[u8; 8]] = bytemuck::cast_slice(&state);
+            for (way, output) in outputs.chunks_exact_mut(len).enumerate() {
+                let block = output[start..len.min(start + RATE_128)].as_chunks_mut().0;
+                for (bytes, lanes) in block.iter_mut().zip(words.chunks_exact(ways)) {
+                    *bytes = lanes[way];
+                }
+            }
+        }
+    }
+}
+
+#[inline]
+fn absorb_block<L: Lanes>(state: &mut [L::Lane; 25], way: usize, block: &[u8]) {
+    let words: &mut [u64] = bytemuck::cast_slice_mut(state);
+    for (i, bytes) in block.as_chunks().0.iter().enumerate() {
+        words[i * L::WAYS + way] ^= u64::from_ne_bytes(*bytes);
+    }
+}
+
 /// The block that begins `start` bytes into the padded concatenation of `parts`.
-fn padded_block(parts: &[&[u8]], mut start: usize) -> [u8; RATE] {
+fn padded_block<const RATE: usize>(parts: &[&[u8]], mut start: usize) -> [u8; RATE] {
     let (mut block, mut filled) = ([0; RATE], 0);
     for part in parts {
         let rest = &part[start.min(part.len())..];
@@ -139,17 +177,4 @@ fn padded_block(parts: &[&[u8]], mut start: usize) -> [u8; RATE] {
         block[RATE - 1] ^= LAST_PADDING;
     }
     block
-}
-
-/// SHAKE256 of `input`, for benchmarks.
-pub fn shake256(cpu: Cpu, input: &[u8], output: &mut [u8]) {
-    fn run<K: Machine, const M: usize>(_: Params, input: &[u8], output: &mut [u8]) {
-        Shake256::<K::V>::new(&mut { BLANK }, &[input]).squeeze(output);
-    }
-    let any = Params {
-        size: Size::N348864,
-        semi_systematic: false,
-        confirmation: false,
-    };
-    dispatch!(cpu, OTHER, run(any, input: &'a [u8], output: &'a mut [u8]) -> ())
 }

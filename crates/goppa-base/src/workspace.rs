@@ -16,6 +16,7 @@ pub const WIDEST: usize = if cfg!(target_arch = "x86_64") {
 pub struct Workspace<'a>(&'a mut [u8]);
 
 impl<'a> Workspace<'a> {
+    /// All of `bytes` from the first aligned one on.
     #[inline]
     pub fn new(bytes: &'a mut [u8]) -> Self {
         let skip = bytes.as_ptr().addr().wrapping_neg() % WIDEST;
@@ -38,12 +39,14 @@ impl<'a> Workspace<'a> {
     }
 
     /// Lends the unused part: what the borrower takes is free again afterwards.
+    #[inline]
     pub fn lend(&mut self) -> Workspace<'_> {
         Workspace(self.0)
     }
 }
 
 /// The room that buffers of these lengths in bytes take together.
+#[inline]
 pub const fn room(mut lens: &[usize]) -> usize {
     let mut sum = 0;
     while let [len, rest @ ..] = lens {
@@ -54,6 +57,7 @@ pub const fn room(mut lens: &[usize]) -> usize {
 }
 
 /// The room for steps that run one after another.
+#[inline]
 pub const fn largest(mut rooms: &[usize]) -> usize {
     let mut largest = 0;
     while let [room, rest @ ..] = rooms {
@@ -64,6 +68,7 @@ pub const fn largest(mut rooms: &[usize]) -> usize {
 }
 
 /// The length of a workspace that has this much room at any alignment.
+#[inline]
 pub const fn unaligned(room: usize) -> usize {
     room + WIDEST - 1
 }
@@ -73,16 +78,20 @@ pub struct Wiped<'a>(pub &'a mut [u8]);
 
 impl Wiped<'_> {
     /// Keeps the bytes after all.
+    #[inline]
     pub fn keep(self) {
         mem::forget(self);
     }
 
+    /// The bytes as a workspace.
+    #[inline]
     pub fn workspace(&mut self) -> Workspace<'_> {
         Workspace::new(self.0)
     }
 }
 
 impl Drop for Wiped<'_> {
+    #[inline]
     fn drop(&mut self) {
         goppa_arch::wipe(self.0);
     }

@@ -1,0 +1,53 @@
+//! AES-128 of a square grid of blocks, which is how FrodoKEM expands its public matrix.
+//!
+//! Block (i, j) is the 16-bit numbers i and j, little-endian, followed by zeros, and j is a multiple
+//! of 8. ShiftRows sends those four bytes to four different columns, so no S-box sees both i and j
+//! before the third round. The state after two rounds is therefore the XOR of a part for the row
+//! and a part for the column. Both are tabulated, which leaves eight rounds a block.
+
+#[cfg(target_arch = "x86_64")]
+mod x86;
+
+use crate::Cpu;
+use core::ops::Range;
+
+type Block = [u8; 16];
+
+/// A grid under one key.
+#[cfg_attr(not(target_arch = "x86_64"), expect(dead_code))]
+pub struct Grid<'a> {
+    round_keys: [Block; 11],
+    row_parts: &'a [Block],
+    column_parts: &'a [Block],
+    /// Only detection chooses this.
+    finish: unsafe fn(&[Block; 11], &[Block], &[[Block; 2]], &mut [u8]),
+}
+
+impl<'a> Grid<'a> {
+    /// Bytes of tables for a grid whose i and j stay below `side`, a multiple of 16.
+    #[inline]
+    pub const fn tables_len(side: usize) -> usize {
+        (side + side / 8) * size_of::<Block>()
+    }
+
+    /// The grid, if the back end has a faster way than a general AES library's.
+    #[allow(unused_variables)]
+    pub fn new(cpu: Cpu, key: Block, side: usize, tables: &'a mut [u8]) -> Option<Self> {
+        #[cfg(target_arch = "x86_64")]
+        if cpu.backend() != crate::Backend::Portable {
+            let (row_parts, column_parts) = tables.as_chunks_mut().0.split_at_mut(side);
+            return x86::grid(key, row_parts, column_parts);
+        }
+        None
+    }
+
+    /// Writes a part of the grid by rows. It has a multiple of 8 rows, and its columns start and end
+    /// at multiples of 16.
+    pub fn encrypt(&self, rows: Range<usize>, columns: Range<usize>, bytes: &mut [u8]) {
+        assert!(rows.len().is_multiple_of(8) && (columns.start | columns.end).is_multiple_of(16));
+        assert_eq!(bytes.len(), 2 * rows.len() * columns.len());
+        let columns = &self.column_parts.as_chunks().0[columns.start / 16..columns.end / 16];
+        // SAFETY: the CPU has the function's instructions, and `bytes` has room for every block.
+        unsafe { (self.finish)(&self.round_keys, &self.row_parts[rows], columns, bytes) }
+    }
+}

@@ -1,0 +1,113 @@
+//! The grid with AES-NI, or with VAES on two blocks at once.
+
+use super::{Block, Grid};
+use crate::backend::x86::Features;
+use core::arch::x86_64::*;
+use core::mem::transmute;
+
+pub(super) fn grid<'a>(
+    key: Block,
+    row_parts: &'a mut [Block],
+    column_parts: &'a mut [Block],
+) -> Option<Grid<'a>> {
+    let features = Features::get();
+    (features.avx2() && features.aes()).then(|| Grid {
+        // SAFETY: the CPU has AES-NI.
+        round_keys: unsafe { tabulate(key, row_parts, column_parts) },
+        row_parts,
+        column_parts,
+        finish: if features.vaes() { with_vaes } else { with_aes },
+    })
+}
+
+#[inline(always)]
+fn vector(block: Block) -> __m128i {
+    // SAFETY: both types are sixteen plain bytes.
+    unsafe { transmute(block) }
+}
+
+#[inline(always)]
+fn block(vector: __m128i) -> Block {
+    // SAFETY: both types are sixteen plain bytes.
+    unsafe { transmute(vector) }
+}
+
+/// Fills in the states after two rounds, and returns the round keys.
+#[target_feature(enable = "aes")]
+fn tabulate(key: Block, row_parts: &mut [Block], column_parts: &mut [Block]) -> [Block; 11] {
+    let (mut keys, mut constant) = ([vector(key); 11], 1);
+    for round in 1..keys.len() {
+        let mut key = keys[round - 1];
+        let last_word = _mm_shuffle_epi32::<0xff>(_mm_aeskeygenassist_si128::<0>(key));
+        // Each word of a round key is the XOR of the one before it and the one above it.
+        key = _mm_xor_si128(key, _mm_slli_si128::<4>(key));
+        key = _mm_xor_si128(key, _mm_slli_si128::<8>(key));
+        keys[round] = _mm_xor_si128(key, _mm_xor_si128(last_word, _mm_set1_epi32(constant)));
+        constant = (constant << 1) ^ ((constant >> 7) * 0x11b);
+    }
+    let two_rounds = |i: usize, j: usize| {
+        let state = _mm_xor_si128(_mm_cvtsi32_si128((j << 16 | i) as i32), keys[0]);
+        _mm_aesenc_si128(_mm_aesenc_si128(state, keys[1]), keys[2])
+    };
+    for (i, part) in row_parts.iter_mut().enumerate() {
+        *part = block(two_rounds(i, 0));
+    }
+    let origin = two_rounds(0, 0);
+    for (j, part) in column_parts.iter_mut().enumerate() {
+        *part = block(_mm_xor_si128(two_rounds(0, 8 * j), origin));
+    }
+    keys.map(block)
+}
+
+/// Defines the last eight rounds on eight rows at a time, which hides the instructions' latency.
+macro_rules! finish {
+    ($name:ident, $features:literal, $vector:ty, $repeat:path, $xor:ident, $round:ident, $last:ident) => {
+        /// # Safety
+        /// The CPU has the instructions, and `bytes` has room for a block for each row and column.
+        #[target_feature(enable = $features)]
+        unsafe fn $name(
+            keys: &[Block; 11],
+            rows: &[Block],
+            columns: &[[Block; 2]],
+            bytes: &mut [u8],
+        ) {
+            let width = size_of_val(columns) / size_of::<$vector>();
+            let (columns, out) = (
+                columns.as_ptr().cast::<$vector>(),
+                bytes.as_mut_ptr().cast::<$vector>(),
+            );
+            for (i, rows) in rows.as_chunks::<8>().0.iter().enumerate() {
+                for j in 0..width {
+                    // SAFETY: `columns` holds `width` vectors.
+                    let column = unsafe { columns.add(j).read_unaligned() };
+                    let mut states = [column; 8];
+                    for (state, row) in states.iter_mut().zip(crate::reread(rows)) {
+                        *state = $xor(*state, $repeat(vector(*row)));
+                    }
+                    let keys = crate::reread(keys);
+                    for key in &keys[3..10] {
+                        for state in &mut states {
+                            *state = $round(*state, $repeat(vector(*key)));
+                        }
+                    }
+                    for (row, state) in (8 * i..).zip(states) {
+                        let done = $last(state, $repeat(vector(keys[10])));
+                        // SAFETY: `bytes` holds `width` vectors for each row.
+                        unsafe { out.add(row * width + j).write_unaligned(done) };
+                    }
+                }
+            }
+        }
+    };
+}
+
+#[rustfmt::skip]
+finish!(
+    with_aes, "avx2,aes", __m128i, core::convert::identity,
+    _mm_xor_si128, _mm_aesenc_si128, _mm_aesenclast_si128
+);
+#[rustfmt::skip]
+finish!(
+    with_vaes, "avx2,vaes", __m256i, _mm256_broadcastsi128_si256,
+    _mm256_xor_si256, _mm256_aesenc_epi128, _mm256_aesenclast_epi128
+);
