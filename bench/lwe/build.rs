@@ -1,0 +1,15 @@
+//! Compiles the methods that ours is compared with, for the best vectors that the target has.
+
+fn main() {
+    println!("cargo::rerun-if-changed=src/methods.c");
+    let flags: &[&str] = match std::env::var("CARGO_CFG_TARGET_ARCH").unwrap().as_str() {
+        "x86_64" => &["-march=native"],
+        "arm" => &["-mfpu=neon"],
+        _ => &[],
+    };
+    cc::Build::new()
+        .file("src/methods.c")
+        .opt_level(3)
+        .flags(flags)
+        .compile("methods");
+}

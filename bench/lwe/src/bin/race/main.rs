@@ -1,0 +1,45 @@
+//! Times the kernels, Lizard and FrodoKEM on x86-64, and prints the figures as one JSON object.
+
+mod frodo;
+mod kernels;
+mod peak;
+#[path = "../../../../src/race.rs"]
+#[allow(dead_code)]
+mod race;
+
+use std::{collections::BTreeMap, process::ExitCode};
+
+use clap::Parser;
+use goppa::{Backend, ParameterSet};
+
+/// Results, keyed `SUBJECT.OPERATION.UNIT`.
+type Figures = BTreeMap<String, f64>;
+
+#[derive(Parser)]
+struct Options {
+    /// Measure only the subjects whose names contain this, such as N536 or eFrodoKEM-976
+    #[arg(long, default_value = "")]
+    only: String,
+}
+
+fn main() -> ExitCode {
+    let Options { only } = Options::parse();
+    if !Backend::Avx2.is_available() {
+        eprintln!("error: the race needs a CPU with AVX2");
+        return ExitCode::FAILURE;
+    }
+    let has_avx512 = f64::from(Backend::Avx512.is_available());
+    let mut figures = Figures::from([("machine.avx512.present".to_owned(), has_avx512)]);
+    for &shape in goppa_bench_lwe::SHAPES {
+        if format!("N{}", shape.n).contains(&only) {
+            kernels::measure(shape, &mut figures);
+        }
+    }
+    for &set in ParameterSet::ALL {
+        if set.name().contains("FrodoKEM") && set.name().contains(&only) {
+            frodo::measure(set, &mut figures);
+        }
+    }
+    println!("{}", serde_json::to_string_pretty(&figures).unwrap());
+    ExitCode::SUCCESS
+}
