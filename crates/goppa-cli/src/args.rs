@@ -16,7 +16,7 @@ Example:
 A FILE of - is standard input or output.
 GOPPA_BACKEND=portable|avx2|avx512|neon picks the back end; the default is the fastest.";
 
-/// Classic McEliece keys and key exchanges
+/// Classic McEliece and FrodoKEM keys and key exchanges
 #[derive(Parser)]
 #[command(name = "goppa", version, after_help = OVERVIEW)]
 pub enum Command {
@@ -83,12 +83,12 @@ pub struct Keygen {
     /// Where to write the secret key
     #[arg(long, value_name = "FILE")]
     pub secret: PathBuf,
-    /// Derive the keys from this secret seed of 32 raw bytes
+    /// Derive the keys from this secret seed: raw bytes, as many as `goppa sets` gives
     #[arg(long, value_name = "FILE")]
     pub seed_file: Option<PathBuf>,
-    /// How to write the keys
-    #[arg(long, value_enum, ignore_case = true, default_value = "pem")]
-    pub format: Format,
+    /// How to write the keys [default: pem, or raw for a set that has nothing else]
+    #[arg(long, value_enum, ignore_case = true)]
+    pub format: Option<Format>,
     /// Replace existing files
     #[arg(long)]
     pub force: bool,
@@ -143,9 +143,9 @@ pub struct Pubkey {
     /// Where to write the public key
     #[arg(long, value_name = "FILE")]
     pub public: PathBuf,
-    /// How to write the key
-    #[arg(long, value_enum, ignore_case = true, default_value = "pem")]
-    pub format: Format,
+    /// How to write the key [default: pem, or raw for a set that has nothing else]
+    #[arg(long, value_enum, ignore_case = true)]
+    pub format: Option<Format>,
     /// Replace an existing file
     #[arg(long)]
     pub force: bool,

@@ -174,7 +174,7 @@ fn demo_runs_on_the_best_back_end_or_the_chosen_one() {
 }
 
 #[test]
-fn sets_lists_all_twenty() {
+fn sets_lists_the_twenty_of_classic_mceliece() {
     let folder = Folder::new();
     assert_eq!(
         folder

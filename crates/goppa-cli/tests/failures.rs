@@ -144,8 +144,10 @@ fn input_over_the_limit() {
 fn a_set_without_an_oid() {
     let line = "keygen --set mceliece348864pcf --public pk --secret sk";
     let folder = Folder::new();
-    folder.fails(line, 1, &["mceliece348864pcf has no OID", "--format raw"]);
-    folder.ok(&format!("{line} --format raw"));
+    let phrases = ["mceliece348864pcf has no OID", "--format raw"];
+    folder.fails(&format!("{line} --format pem"), 1, &phrases);
+    folder.ok(line);
+    assert_eq!(folder.read("pk").len(), 261120);
 }
 
 #[test]

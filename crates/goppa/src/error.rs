@@ -34,7 +34,7 @@ pub enum Error {
     RandomStuck,
     /// The key sink failed.
     Sink(Failure),
-    /// A batch is longer than `MAX_BATCH_LEN`.
+    /// A batch is longer than `MAX_BATCH_LEN` or `MAX_BATCH_BYTES`.
     BatchTooLong,
     /// No parameter set has that name.
     UnknownSet,
@@ -142,7 +142,9 @@ impl fmt::Display for Error {
                 "the random generator is stuck: {MAX_SAMPLING_ATTEMPTS} sampling attempts failed"
             ),
             Self::Sink(failure) => write!(f, "writing the public key {failure}"),
-            Self::BatchTooLong => f.write_str("the batch has over 2^20 items; split it"),
+            Self::BatchTooLong => {
+                f.write_str("the batch has over 2^20 items or 256 MiB of ciphertexts; split it")
+            }
             Self::UnknownSet => f.write_str(
                 "unknown parameter set; names look like mceliece6688128f or FrodoKEM-976-AES",
             ),

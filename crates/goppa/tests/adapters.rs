@@ -8,8 +8,8 @@ use common::*;
 use goppa::{
     Error, Failure, Item, Random, kat,
     kem_0_3::{
-        DecapsulationKey, EncapsulationKey, McEliece348864, McEliece348864f, McEliece6960119pcf,
-        Set,
+        DecapsulationKey, EncapsulationKey, Frodo976Aes, McEliece348864, McEliece348864f,
+        McEliece6960119pcf, Set,
     },
     rand_core_0_10::Generator,
 };
@@ -77,6 +77,25 @@ fn a_padded_set_gives_record_0_and_refuses_padding() {
         secret.try_decapsulate(&ciphertext),
         Err(Error::Padding(Item::Ciphertext))
     );
+}
+
+#[test]
+fn a_frodo_set_gives_record_0_and_rejects_implicitly() {
+    let expected = &vectors("frodo.json")["sets"]["FrodoKEM-976-AES"];
+    let mut rng = record_0_rng();
+    let (secret, public) = <Frodo976Aes as kem::Kem>::generate_keypair_from_rng(&mut rng);
+    let (mut ciphertext, shared) = public.encapsulate_with_rng(&mut rng);
+    assert_eq!(sha256(public.to_bytes()), expected["cases"][0]["pk_sha256"]);
+    assert_eq!(hex::encode(shared), expected["cases"][0]["ss"]);
+    assert_eq!(secret.decapsulate(&ciphertext), shared);
+    ciphertext[0] ^= 1;
+    let rejected = secret.decapsulate(&ciphertext);
+    assert_eq!(hex::encode(rejected), expected["count0_ss_reject"]);
+
+    let seed = vector_file("frodo-record0/seed.bin")[..88]
+        .try_into()
+        .unwrap();
+    assert_eq!(Frodo976Aes::from_seed(&seed).1, public);
 }
 
 #[test]

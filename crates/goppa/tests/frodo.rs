@@ -50,7 +50,8 @@ fn first_records_on_every_back_end() {
 fn all_hundred_records() {
     for (set, answers) in each_set() {
         let mut raw = Sha256::new();
-        let title = set.name().trim_end_matches("-AES");
+        // The published files of eFrodoKEM carry the salted set's name.
+        let title = set.name().trim_start_matches('e');
         let mut file = Sha256::new_with_prefix(format!("# {title}\n\n"));
         for record in kat::records(set).take(100) {
             let record = record.unwrap();
@@ -176,4 +177,20 @@ fn bad_input_is_named() {
     let result = slices::generate_to_sink(SET, &mut seeded(9), sink, &mut key, workspace);
     assert_eq!(result, Err(Error::Sink(failure)));
     assert!(key.iter().all(|&byte| byte == 0));
+}
+
+#[test]
+fn a_batch_too_large_for_memory_is_refused() {
+    let (public, secret) = SET.generate_with(&mut seeded(10)).unwrap();
+    let count = goppa::MAX_BATCH_BYTES / SET.ciphertext_len() + 1;
+    assert_eq!(public.encapsulate_batch(count), Err(Error::BatchTooLong));
+    assert_eq!(
+        public.par_encapsulate_batch(count),
+        Err(Error::BatchTooLong)
+    );
+    let ciphertext = [0; SET.ciphertext_len()];
+    let received = secret
+        .prepare()
+        .decapsulate_batch(&vec![&ciphertext; count]);
+    assert_eq!(received, Err(Error::BatchTooLong));
 }

@@ -43,6 +43,10 @@ fn problem(file: impl AsRef<[u8]>, set: Option<ParameterSet>) -> Problem {
 fn every_set_round_trips_in_every_format_that_it_has() {
     for &set in ParameterSet::ALL {
         let (public, secret) = keys(set);
+        let default = public
+            .encode(Format::Pem)
+            .map_or(Format::Raw, |_| Format::Pem);
+        assert_eq!(Format::default_for(set), default);
         for format in [Format::Raw, Format::Der, Format::Pem] {
             let lacks_oid = ["mceliece348864pc", "FrodoKEM"].map(|part| set.name().contains(part));
             if format != Format::Raw && lacks_oid.contains(&true) {

@@ -34,7 +34,7 @@ struct Description {
     raw_len: usize,
     /// Of the raw public key, so that it is the same for both keys of a pair in any format.
     fingerprint: String,
-    /// `None` for a public key.
+    /// `None` for a key without a field for one.
     has_seed: Option<bool>,
 }
 
@@ -57,7 +57,7 @@ fn describe_keys(file: KeyFile, backend: Backend) -> std::result::Result<Vec<Des
         keys.push(Description {
             kind: "secret",
             raw_len: secret.as_bytes().len(),
-            has_seed: Some(secret.has_seed()),
+            has_seed: secret.set().stores_seed().then(|| secret.has_seed()),
             ..describe(&secret.public_key()?, form)
         });
     }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use goppa::{Backend, SecretKey};
+use goppa::{Backend, SecretKey, key_file::Format};
 
 use crate::{
     args::{Keygen, Pubkey},
@@ -17,7 +17,9 @@ pub fn keygen(args: &Keygen, backend: Backend) -> Result<()> {
     let seed = args.seed_file.as_deref().map(|path| ("--seed-file", path));
     stdio::check_not_both_standard(outputs)?;
     output::check_distinct(&[&outputs, seed.as_slice()].concat())?;
-    let format = args.format.into();
+    let format = args
+        .format
+        .map_or(Format::default_for(args.set), Into::into);
     let public_file = Output::new(&args.public, format, Access::Public, args.force)?;
     let secret_file = Output::new(&args.secret, format, Access::Secret, args.force)?;
 
@@ -35,7 +37,9 @@ pub fn keygen(args: &Keygen, backend: Backend) -> Result<()> {
 
 pub fn pubkey(args: &Pubkey, backend: Backend) -> Result<()> {
     output::check_distinct(&[("--secret", &args.secret), ("--public", &args.public)])?;
-    let format = args.format.into();
+    // A key that names its own set has an OID.
+    let default = args.set.map_or(Format::Pem, Format::default_for);
+    let format = args.format.map_or(default, Into::into);
     let public_file = Output::new(&args.public, format, Access::Public, args.force)?;
 
     let public = Input::read(&args.secret)?.parse(|file| {

@@ -13,7 +13,13 @@ pub fn list(args: &Sets) -> Result<()> {
     }
     let mut table = row(
         "set (sizes in bytes)",
-        ["public key", "secret key", "ciphertext", "shared secret"],
+        [
+            "public key",
+            "secret key",
+            "ciphertext",
+            "shared secret",
+            "seed",
+        ],
     );
     for set in ParameterSet::ALL {
         let sizes = [
@@ -21,14 +27,15 @@ pub fn list(args: &Sets) -> Result<()> {
             set.secret_key_len(),
             set.ciphertext_len(),
             set.shared_secret_len(),
+            set.seed_len(),
         ];
         table += &row(set.name(), sizes);
     }
     stdio::print(&table)
 }
 
-fn row(name: &str, [public, secret, ciphertext, shared]: [impl Display; 4]) -> String {
-    format!("{name:<20} {public:>11} {secret:>11} {ciphertext:>11} {shared:>14}\n")
+fn row(name: &str, [public, secret, ciphertext, shared, seed]: [impl Display; 5]) -> String {
+    format!("{name:<20} {public:>11} {secret:>11} {ciphertext:>11} {shared:>14} {seed:>5}\n")
 }
 
 fn to_json(set: &ParameterSet) -> Value {

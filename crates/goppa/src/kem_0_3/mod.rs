@@ -22,8 +22,9 @@
 mod keys;
 
 use hybrid_array::sizes::{
-    U32, U96, U128, U156, U188, U194, U208, U226, U240, U261120, U524160, U1044992, U1047319,
-    U1357824,
+    U16, U24, U32, U48, U64, U80, U88, U96, U112, U128, U156, U188, U194, U208, U226, U240, U9616,
+    U9720, U9752, U15632, U15744, U15792, U21520, U21632, U21696, U261120, U524160, U1044992,
+    U1047319, U1357824,
 };
 use kem::{Ciphertext, Decapsulate, SharedKey, TryDecapsulate, common::typenum::Unsigned};
 
@@ -45,7 +46,7 @@ mod sealed {
 }
 
 macro_rules! sets {
-    ($($($name:ident)*: $public:ty, $ciphertext:ty, $decapsulation:ident;)*) => {$($(
+    ($($($name:ident)*: $public:ty, $ciphertext:ty, $shared:ty, $seed:ty, $decapsulation:ident;)*) => {$($(
         #[doc = concat!("[`ParameterSet::", stringify!($name), "`] as a type.")]
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
         pub struct $name;
@@ -56,13 +57,13 @@ macro_rules! sets {
 
         impl sealed::Sizes for $name {
             type PublicKey = $public;
-            type Seed = U32;
+            type Seed = $seed;
         }
 
         impl kem::Kem for $name {
             type DecapsulationKey = DecapsulationKey<Self>;
             type EncapsulationKey = EncapsulationKey<Self>;
-            type SharedKeySize = U32;
+            type SharedKeySize = $shared;
             type CiphertextSize = $ciphertext;
         }
 
@@ -71,8 +72,8 @@ macro_rules! sets {
         const _: () = assert!(
             <$public>::USIZE == $name::SET.public_key_len()
                 && <$ciphertext>::USIZE == $name::SET.ciphertext_len()
-                && U32::USIZE == $name::SET.shared_secret_len()
-                && U32::USIZE == $name::SET.seed_len()
+                && <$shared>::USIZE == $name::SET.shared_secret_len()
+                && <$seed>::USIZE == $name::SET.seed_len()
         );
     )*)*};
 }
@@ -104,14 +105,20 @@ macro_rules! padded {
 }
 
 sets! {
-    McEliece348864 McEliece348864f: U261120, U96, unpadded;
-    McEliece348864pc McEliece348864pcf: U261120, U128, unpadded;
-    McEliece460896 McEliece460896f: U524160, U156, unpadded;
-    McEliece460896pc McEliece460896pcf: U524160, U188, unpadded;
-    McEliece6688128 McEliece6688128f: U1044992, U208, unpadded;
-    McEliece6688128pc McEliece6688128pcf: U1044992, U240, unpadded;
-    McEliece6960119 McEliece6960119f: U1047319, U194, padded;
-    McEliece6960119pc McEliece6960119pcf: U1047319, U226, padded;
-    McEliece8192128 McEliece8192128f: U1357824, U208, unpadded;
-    McEliece8192128pc McEliece8192128pcf: U1357824, U240, unpadded;
+    McEliece348864 McEliece348864f: U261120, U96, U32, U32, unpadded;
+    McEliece348864pc McEliece348864pcf: U261120, U128, U32, U32, unpadded;
+    McEliece460896 McEliece460896f: U524160, U156, U32, U32, unpadded;
+    McEliece460896pc McEliece460896pcf: U524160, U188, U32, U32, unpadded;
+    McEliece6688128 McEliece6688128f: U1044992, U208, U32, U32, unpadded;
+    McEliece6688128pc McEliece6688128pcf: U1044992, U240, U32, U32, unpadded;
+    McEliece6960119 McEliece6960119f: U1047319, U194, U32, U32, padded;
+    McEliece6960119pc McEliece6960119pcf: U1047319, U226, U32, U32, padded;
+    McEliece8192128 McEliece8192128f: U1357824, U208, U32, U32, unpadded;
+    McEliece8192128pc McEliece8192128pcf: U1357824, U240, U32, U32, unpadded;
+    Frodo640Aes Frodo640Shake: U9616, U9752, U16, U64, unpadded;
+    Frodo976Aes Frodo976Shake: U15632, U15792, U24, U88, unpadded;
+    Frodo1344Aes Frodo1344Shake: U21520, U21696, U32, U112, unpadded;
+    EFrodo640Aes EFrodo640Shake: U9616, U9720, U16, U48, unpadded;
+    EFrodo976Aes EFrodo976Shake: U15632, U15744, U24, U64, unpadded;
+    EFrodo1344Aes EFrodo1344Shake: U21520, U21632, U32, U80, unpadded;
 }

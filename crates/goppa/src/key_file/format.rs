@@ -2,6 +2,9 @@
 
 use core::fmt;
 
+use super::Algorithm;
+use crate::ParameterSet;
+
 /// How a key is written down.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -15,6 +18,13 @@ pub enum Format {
     Raw,
     /// For writing: DER in [`Form::Botan`]. Such a file is read as [`Format::Der`].
     Botan,
+}
+
+impl Format {
+    /// PEM, or raw for a set without an OID, which has no other format.
+    pub fn default_for(set: ParameterSet) -> Self {
+        Algorithm::for_writing(set, Self::Pem).map_or(Self::Raw, |_| Self::Pem)
+    }
 }
 
 impl fmt::Display for Format {
@@ -32,7 +42,7 @@ impl fmt::Display for Format {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Form {
-    /// A raw key as the Classic McEliece specification lays it out.
+    /// A raw key as its scheme's specification lays it out.
     Specification,
     /// ISO/IEC 18033-2's, which Bouncy Castle writes from 1.85.
     Iso,

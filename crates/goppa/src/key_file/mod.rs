@@ -193,14 +193,15 @@ impl SecretKey {
     }
 
     /// Whether the key's seed field is in use. It is all zeros in a key that came from
-    /// [round 2](Form::Round2).
+    /// [round 2](Form::Round2). A set that [has no such field](ParameterSet::stores_seed) gives
+    /// `false`, which is then no cause for care.
     ///
     /// Goppa never reads the seed. Some libraries rebuild the key pair from it, and without one
     /// they get a pair that anyone can compute, so ask this before handing them a key.
     pub fn has_seed(&self) -> bool {
         let seed = &self.as_bytes()[..round2::NO_SEED.len()];
         // A random seed is never zero, so the answer tells nothing about one.
-        !Mask::same_bytes(seed, round2::NO_SEED).declassify()
+        self.set().stores_seed() && !Mask::same_bytes(seed, round2::NO_SEED).declassify()
     }
 
     /// The key as a file, unencrypted. A set without an OID has only the raw format.

@@ -11,6 +11,9 @@ use crate::{
 /// The most items in an owned batch, so that a wild count is an error and not a failed allocation.
 pub const MAX_BATCH_LEN: usize = 1 << 20;
 
+/// The most bytes of ciphertexts in an owned batch. Only FrodoKEM reaches this limit first.
+pub const MAX_BATCH_BYTES: usize = 256 << 20;
+
 impl PublicKey<'_> {
     /// Makes `count` encapsulations with the operating system's generator.
     #[cfg(feature = "getrandom")]
@@ -25,7 +28,7 @@ impl PublicKey<'_> {
         count: usize,
         random: &mut (impl Random + ?Sized),
     ) -> Result<Vec<(Vec<u8>, SharedSecret)>, Error> {
-        check_count(count)?;
+        check_count(self.set(), count)?;
         let set = self.set();
         let mut ciphertexts = vec![0; count * set.ciphertext_len()];
         let mut shared = SecretBytes::zeroed(count * set.shared_secret_len());
@@ -49,7 +52,7 @@ impl PreparedKey {
         &self,
         ciphertexts: &[impl AsRef<[u8]>],
     ) -> Result<Vec<SharedSecret>, Error> {
-        check_count(ciphertexts.len())?;
+        check_count(self.set(), ciphertexts.len())?;
         let set = self.set();
         let mut joined = Vec::with_capacity(ciphertexts.len() * set.ciphertext_len());
         for ciphertext in ciphertexts.iter().map(AsRef::as_ref) {
@@ -69,8 +72,8 @@ impl PreparedKey {
     }
 }
 
-pub(super) fn check_count(count: usize) -> Result<(), Error> {
-    if count <= MAX_BATCH_LEN {
+pub(super) fn check_count(set: ParameterSet, count: usize) -> Result<(), Error> {
+    if count <= MAX_BATCH_LEN.min(MAX_BATCH_BYTES / set.ciphertext_len()) {
         Ok(())
     } else {
         Err(Error::BatchTooLong)

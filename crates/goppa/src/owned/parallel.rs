@@ -27,7 +27,7 @@ impl PublicKey<'_> {
         &self,
         count: usize,
     ) -> Result<Vec<(Vec<u8>, SharedSecret)>, Error> {
-        check_count(count)?;
+        check_count(self.set(), count)?;
         in_shares(count, ENCAPSULATION_SHARE, |share| {
             self.encapsulate_batch(share.len())
         })
@@ -41,7 +41,7 @@ impl PreparedKey {
         &self,
         ciphertexts: &[impl AsRef<[u8]> + Sync],
     ) -> Result<Vec<SharedSecret>, Error> {
-        check_count(ciphertexts.len())?;
+        check_count(self.set(), ciphertexts.len())?;
         in_shares(ciphertexts.len(), DECAPSULATION_SHARE, |share| {
             self.decapsulate_batch(&ciphertexts[share])
         })

@@ -4,7 +4,8 @@ use core::fmt;
 
 use super::{bridge, check};
 use crate::{Error, Item, Kem, Operation, set::Scheme};
-use goppa_arch::wipe;
+use goppa_arch::{guarded, wipe};
+use goppa_base::STACK_DEPTH;
 use goppa_lwe::frodo;
 
 /// Recovers the shared secret in `ciphertext`. A well-formed ciphertext that does not decode yields
@@ -113,8 +114,9 @@ pub(crate) fn prepare(
         Scheme::McEliece(params) => {
             goppa_mceliece::prepare(cpu, params, secret, storage, workspace)
         }
-        // All that its decapsulations share is A, which is never held whole.
-        Scheme::Frodo(_) => storage.copy_from_slice(secret),
+        // All that its decapsulations share is A, which is never held whole. The copy passes
+        // through registers, which the guard wipes.
+        Scheme::Frodo(_) => guarded::<STACK_DEPTH, _>(|| storage.copy_from_slice(secret)),
     }
 }
 

@@ -211,3 +211,20 @@ fn the_model_refuses_what_the_part_refuses() {
     part.write(0, &[0xff; 8]).unwrap();
     assert_eq!(part.write(0, &[1; 8]), Err(Fault::NotErased));
 }
+
+#[test]
+fn a_frodo_key_goes_to_flash_but_is_not_streamed_from_it() {
+    let set = ParameterSet::Frodo640Shake;
+    let (public, secret) = set.generate_with(&mut seeded(1)).unwrap();
+    let mut memory = memory();
+    // The key ends in the middle of a word.
+    let part = &mut Flash::<32, 1>::new(&mut memory);
+    let (outcome, generated, workspace) = generate(set, part, OFFSET);
+    assert_eq!(outcome, Ok(()));
+    assert!(generated == secret.as_bytes() && all(&workspace, 0));
+    assert!(matches!(
+        encapsulate(set, part, OFFSET).0,
+        Err(FlashError::Kem(Error::Unsupported { .. }))
+    ));
+    assert!(memory[OFFSET as usize..].starts_with(public.as_bytes()));
+}
