@@ -1,6 +1,7 @@
 //! What the programs share. Each is run as `PROGRAM BACKEND SET... [--FLAG]`.
 
 pub mod marker;
+pub mod matrices;
 pub mod plant;
 pub mod retries;
 #[path = "../../crates/goppa/tests/stack/scene.rs"]
@@ -12,35 +13,49 @@ use std::env;
 use goppa::{Backend, Kem, ParameterSet};
 use goppa_arch::Cpu;
 use goppa_mceliece::Size;
+use scene::is_frodo;
 
-const USAGE: &str = "usage: PROGRAM (best | BACKEND) (all | SET...) [--extensions=NAMES]";
+const USAGE: &str =
+    "usage: PROGRAM (best | BACKEND) (all | mceliece | frodo | SET)... [--extensions=NAMES]";
 
-/// The sets that the command line names, on the back end that it names.
+fn operands() -> impl Iterator<Item = String> {
+    env::args().skip(1).filter(|word| !word.starts_with("--"))
+}
+
+/// The back end that the command line names.
 ///
 /// # Panics
-/// If this CPU lacks the back end, or it would use other extensions than those named: a check
-/// never falls back.
-pub fn kems() -> Vec<Kem> {
-    let arguments: Vec<String> = env::args()
-        .skip(1)
-        .filter(|word| !word.starts_with("--"))
-        .collect();
-    let [backend, sets @ ..] = &arguments[..] else {
-        panic!("{USAGE}")
-    };
-    let backend: Backend = if backend == "best" {
-        Backend::best()
-    } else {
-        backend.parse().unwrap()
+/// If it would use other extensions than those named.
+pub fn backend() -> Backend {
+    let backend = match operands().next().expect(USAGE).as_str() {
+        "best" => Backend::best(),
+        name => name.parse().unwrap(),
     };
     for names in values_of("--extensions") {
         assert_eq!(cpu(backend).extensions(), names, "{backend}'s extensions");
     }
-    let sets: Vec<ParameterSet> = match sets {
-        [] => panic!("{USAGE}"),
-        [all] if all == "all" => ParameterSet::ALL.to_vec(),
-        _ => sets.iter().map(|set| set.parse().unwrap()).collect(),
+    backend
+}
+
+/// The sets that the command line names, singly or by scheme, on its [`backend`].
+///
+/// # Panics
+/// If this CPU lacks the back end: a check never falls back.
+pub fn kems() -> Vec<Kem> {
+    let named = |name: String| -> Vec<ParameterSet> {
+        let all = ParameterSet::ALL.iter().copied();
+        match name.as_str() {
+            "all" => all.collect(),
+            "mceliece" => all.filter(|set| set.name().starts_with(&name)).collect(),
+            "frodo" => all.filter(|&set| is_frodo(set)).collect(),
+            _ => vec![name.parse().unwrap()],
+        }
     };
+    let (backend, sets) = (
+        backend(),
+        Vec::from_iter(operands().skip(1).flat_map(named)),
+    );
+    assert!(!sets.is_empty(), "{USAGE}");
     let on_backend = |set: ParameterSet| -> Kem {
         let kem = set.with_backend(backend).unwrap();
         assert_eq!(kem.backend(), backend);

@@ -8,7 +8,7 @@ use goppa::Kem;
 use goppa_arch::valgrind::{mark_public, mark_secret, running};
 use goppa_checks::{
     has_flag, kems, plant,
-    scene::{BATCH, Call, Scene},
+    scene::{Call, Scene, batch_len, secret_parts},
 };
 
 fn main() {
@@ -28,7 +28,7 @@ fn main() {
 }
 
 fn check(kem: Kem) {
-    let mut expected = Scene::new(kem.set().into(), 0, BATCH);
+    let mut expected = Scene::new(kem.set().into(), 0, batch_len(kem.set()));
     let play = |call: Call, expected: &Scene| {
         let mut scene = played_on_secrets(kem, call, expected);
         // Only now that the call has returned are its outputs, the public ones too, released.
@@ -46,7 +46,7 @@ fn check(kem: Kem) {
         }
         assert!(scene == *expected, "{call:?} gave other bytes");
     };
-    for call in Call::ALL {
+    for call in Call::all(kem.set()) {
         play(call, &expected);
     }
     // The second ciphertext is a rejected one. Put it first, where single calls take it.
@@ -63,8 +63,8 @@ fn check(kem: Kem) {
 
 fn leak(kem: Kem, plant: fn(u8)) {
     let scene = Scene::new(kem, 0, 1);
-    // The Goppa polynomial starts after the seed and the pivots.
-    plant(played_on_secrets(kem, Call::Generate, &scene).secret[40]);
+    let [_, body] = secret_parts(kem.set());
+    plant(played_on_secrets(kem, Call::Generate, &scene).secret[body.start]);
     plant(played_on_secrets(kem, Call::Encapsulate, &scene).sent[0]);
     plant(played_on_secrets(kem, Call::Decapsulate, &scene).received[0]);
 }
@@ -72,7 +72,9 @@ fn leak(kem: Kem, plant: fn(u8)) {
 fn played_on_secrets(kem: Kem, call: Call, scene: &Scene) -> Scene {
     let (mut scene, mut workspace) = (scene.clone(), scene.workspace());
     mark_secret(&mut scene.randomness);
-    mark_secret(&mut scene.secret);
+    for part in secret_parts(kem.set()) {
+        mark_secret(&mut scene.secret[part]);
+    }
     scene.play(call, kem.backend(), &mut workspace, &mut |call| call());
     scene
 }

@@ -28,7 +28,7 @@ fn main() {
         for (scene, seed) in seeded.iter_mut().zip(key_seeds(kem, secrets)) {
             scene.randomness[..seed.len()].copy_from_slice(&seed);
         }
-        for call in Call::ALL {
+        for call in Call::all(kem.set()) {
             match call {
                 Call::Generate => whole_call(kem, call, &seeded),
                 // Key generation has run the same code, and it is slow.

@@ -6,7 +6,7 @@
 use goppa::{Backend, Kem, SecretKey, kat};
 use goppa_checks::{
     kems,
-    scene::{BATCH, Call, Scene},
+    scene::{Call, Scene, batch_len},
 };
 use serde_json::Value;
 use sha2::{Digest, Sha256};
@@ -106,10 +106,14 @@ fn edge_cases(kem: Kem, key: &Value) -> usize {
 }
 
 fn same_calls_as(peer: Backend, kem: Kem) {
-    let expected = Scene::new(kem.set().with_backend(peer).unwrap(), 0, BATCH);
+    let expected = Scene::new(
+        kem.set().with_backend(peer).unwrap(),
+        0,
+        batch_len(kem.set()),
+    );
     let (mut scene, mut workspace) = (expected.clone(), expected.workspace());
     // The vectors have tried key generation.
-    for call in Call::ALL.into_iter().filter(|&call| call != Call::Generate) {
+    for call in Call::all(kem.set()).filter(|&call| call != Call::Generate) {
         scene.play(call, kem.backend(), &mut workspace, &mut |call| call());
         assert!(
             scene == expected,

@@ -31,7 +31,7 @@ pub fn check(full: bool) -> Result<()> {
     lint(&aarch64)?;
 
     let secrets = aarch64.check_program("secrets")?;
-    let sets: &[&str] = if full { &["all"] } else { &QUICK_SETS };
+    let sets: &[&str] = if full { &["mceliece"] } else { &QUICK_SETS };
     traces(&secrets, CORTEX_A53, "neon", sets, full)?;
     traces(&secrets, ALL_BUT_SVE, "neon", sets, full)?;
     let few_sets: &[&str] = if full {

@@ -7,7 +7,7 @@ use crate::shell::Run;
 
 pub fn check(full: bool) -> Result<()> {
     let sets: &[&str] = if full {
-        &["all"]
+        &["mceliece"]
     } else {
         &["mceliece348864", "mceliece348864pcf", "mceliece6960119pcf"]
     };

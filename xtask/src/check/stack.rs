@@ -19,7 +19,11 @@ pub fn check(full: bool) -> Result<()> {
         cargo
     };
     // Unoptimised, the larger sizes take many minutes.
-    let debug_tests: &[&str] = if full { &[] } else { &["n348864", "planted"] };
+    let debug_tests: &[&str] = if full {
+        &[]
+    } else {
+        &["n348864", "frodo640", "planted"]
+    };
     for (name, profile, tests) in [
         ("The release profile", &["--release"][..], &[][..]),
         ("The default debug profile", &[], debug_tests),
@@ -48,6 +52,7 @@ pub fn check(full: bool) -> Result<()> {
         let tests = [
             "leaves_no_secret::n348864",
             "leaves_no_secret::n6960119",
+            "leaves_no_secret::frodo640",
             "planted",
         ];
         cargo_for("avx512", "checks", "test")?

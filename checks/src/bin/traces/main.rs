@@ -10,9 +10,11 @@ use std::hint::black_box;
 
 use goppa::{Backend, Kem};
 use goppa_checks::{
-    cpu, has_flag, kems, plant,
+    cpu, has_flag, kems,
+    matrices::{Matrices, SHAPES},
+    plant,
     retries::one_sampling_retry,
-    scene::{Call, Scene, noise},
+    scene::{Call, Scene, is_frodo, noise},
 };
 use goppa_mceliece::{Size, probe};
 use tracer::{Agreement, Leak, Tracer};
@@ -27,6 +29,8 @@ const CALLS: [Call; 7] = [
     Call::EncapsulateStreamed,
     Call::EncapsulateBatch,
 ];
+/// FrodoKEM's decapsulation holds all of an encapsulation.
+const FRODO_CALLS: [Call; 2] = [Call::Decapsulate, Call::Generate];
 const BATCH: usize = 3;
 
 fn main() {
@@ -39,8 +43,16 @@ fn main() {
     let tracer = &mut Tracer::new();
     planted_leaks(tracer, kems[0].backend());
     kernels(tracer, kems[0].backend(), secrets);
+    matrix_kernels(tracer, kems[0].backend(), secrets);
     for kem in kems {
-        whole_calls(tracer, kem, calls, secrets);
+        if is_frodo(kem.set()) {
+            // It never retries. The second scene's ciphertext is a rejected one.
+            let scenes = [0, 1].map(|number| Scene::new(kem, number, 1));
+            whole_calls(tracer, kem, &FRODO_CALLS, &scenes);
+        } else {
+            let scene = |number| one_sampling_retry(kem, number as u64, BATCH);
+            whole_calls(tracer, kem, calls, &Vec::from_iter((0..secrets).map(scene)));
+        }
     }
 }
 
@@ -95,13 +107,32 @@ fn kernels(tracer: &mut Tracer, backend: Backend, secrets: usize) {
     }
 }
 
-fn whole_calls(tracer: &mut Tracer, kem: Kem, calls: &[Call], secrets: usize) {
-    let scenes: Vec<Scene> = (0..secrets)
-        .map(|number| one_sampling_retry(kem, number as u64, BATCH))
-        .collect();
+fn matrix_kernels(tracer: &mut Tracer, backend: Backend, secrets: usize) {
+    let mut avx512_steps = 0;
+    for shape in SHAPES {
+        let mut matrices = Matrices::new(shape);
+        let outcome = tracer.compare(secrets, &mut |number, marker| {
+            matrices.load(number as u64);
+            matrices.play(backend, &mut |call| {
+                marker();
+                call();
+                marker();
+            });
+        });
+        let subject = format!("{backend}, product and transpose of {shape:?}");
+        avx512_steps += report(&subject, outcome).avx512_steps;
+    }
+    // Wiping the registers alone takes some hundreds.
+    assert!(
+        backend != Backend::Avx512 || avx512_steps > 5000,
+        "AVX-512 code did not run"
+    );
+}
+
+fn whole_calls(tracer: &mut Tracer, kem: Kem, calls: &[Call], scenes: &[Scene]) {
     let (mut scene, mut workspace) = (scenes[0].clone(), scenes[0].workspace());
     for &call in calls {
-        let outcome = tracer.compare(secrets, &mut |number, marker| {
+        let outcome = tracer.compare(scenes.len(), &mut |number, marker| {
             scene.load(&scenes[number]);
             scene.play(call, kem.backend(), &mut workspace, &mut |call| {
                 marker();

@@ -9,15 +9,19 @@ mod residue;
 mod scene;
 
 use goppa::{Backend, Kem, ParameterSet};
-use scene::{BATCH, Call, Scene, Watcher, replay, step};
+use scene::{Call, Scene, Watcher, batch_len, replay, step};
 
-/// Every size, with every mix of `f` and `pc` among them.
-const SETS: [ParameterSet; 5] = [
+/// Every size, with every mix of `f` and `pc` among them, and for FrodoKEM of salt and generator.
+const SETS: [ParameterSet; 9] = [
     ParameterSet::McEliece348864,
     ParameterSet::McEliece460896pc,
     ParameterSet::McEliece6688128f,
     ParameterSet::McEliece6960119pcf,
     ParameterSet::McEliece8192128f,
+    ParameterSet::Frodo640Aes,
+    ParameterSet::EFrodo640Shake,
+    ParameterSet::EFrodo976Aes,
+    ParameterSet::Frodo1344Shake,
 ];
 
 fn backends() -> impl Iterator<Item = Backend> {
@@ -49,10 +53,10 @@ fn play_owned(scene: &Scene, kem: Kem, watch: Watcher) {
 fn fits_128_kib(set: ParameterSet) {
     let small_thread = std::thread::Builder::new().stack_size(128 << 10);
     let calls = move || {
-        let expected = Scene::new(set.into(), 0, BATCH);
+        let expected = Scene::new(set.into(), 0, batch_len(set));
         let (mut scene, mut workspace) = (expected.clone(), expected.workspace());
         for backend in backends() {
-            for call in Call::ALL {
+            for call in Call::all(set) {
                 scene.play(call, backend, &mut workspace, &mut |call| call());
                 assert!(
                     scene == expected,
@@ -71,7 +75,10 @@ fn fits_128_kib(set: ParameterSet) {
 macro_rules! for_each_size {
     ($check:ident) => {
         mod $check {
-            $crate::for_each_size!($check, n348864 = 0, n460896 = 1, n6688128 = 2, n6960119 = 3, n8192128 = 4);
+            $crate::for_each_size!(
+                $check, n348864 = 0, n460896 = 1, n6688128 = 2, n6960119 = 3, n8192128 = 4,
+                frodo640_aes = 5, frodo640_shake = 6, frodo976_aes = 7, frodo1344_shake = 8
+            );
         }
     };
     ($check:ident, $($size:ident = $index:literal),*) => {

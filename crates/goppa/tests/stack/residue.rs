@@ -10,7 +10,7 @@ use goppa::ParameterSet;
 
 use crate::{
     backends, for_each_size, play_owned,
-    scene::{BATCH, Call, Scene, Watcher},
+    scene::{Call, Scene, Watcher, batch_len, is_frodo, secret_parts},
 };
 
 /// How much dead stack is examined: twice what any call may use.
@@ -58,33 +58,29 @@ fn deepest_difference(a: &[u8], b: &[u8]) -> Option<usize> {
     (a != b).then(|| a.iter().zip(b).skip_while(|(a, b)| a == b).count())
 }
 
-/// Every eight bytes in a row of the scene's secrets: the seed, g, the control bits, s, the randomness
-/// that gives the error vectors, and the shared secrets.
+/// Every eight bytes in a row of the scene's secrets: those of the secret key, the randomness that
+/// gives the errors, and the shared secrets.
 struct Needles<'a>(HashSet<&'a [u8]>);
 
 impl<'a> Needles<'a> {
-    fn of(scene: &'a Scene) -> Self {
-        let secrets = [
-            &scene.secret[..],
-            &scene.randomness[..8192],
-            &scene.sent,
-            &scene.received,
-        ];
-        // Control bits have runs of zeros, which are no secret.
-        let is_telling = |bytes: &&[u8]| {
-            bytes
-                .iter()
-                .filter(|&&byte| byte != 0 && byte != 0xff)
-                .count()
-                > 6
+    fn of(set: ParameterSet, scene: &'a Scene) -> Self {
+        let [head, body] = secret_parts(set).map(|part| &scene.secret[part]);
+        // Control bits have runs of zeros, which are no secret. In FrodoKEM's S every other byte
+        // is only a sign.
+        let key = if is_frodo(set) {
+            [(head, 7), (body, 4)].to_vec()
+        } else {
+            [(&scene.secret[..], 7)].to_vec()
         };
-        Self(
-            secrets
-                .iter()
-                .flat_map(|secret| secret.windows(8))
-                .filter(is_telling)
-                .collect(),
-        )
+        let others = [&scene.randomness[..8192], &scene.sent, &scene.received];
+        let telling = |(secret, least): (&'a [u8], usize)| {
+            secret.windows(8).filter(move |bytes| {
+                let plain = bytes.iter().filter(|&&byte| byte != 0 && byte != 0xff);
+                plain.count() >= least
+            })
+        };
+        let secrets = key.into_iter().chain(others.map(|secret| (secret, 7)));
+        Self(secrets.flat_map(telling).collect())
     }
 
     fn found_in(&self, memory: &[u8]) -> bool {
@@ -102,11 +98,11 @@ impl<'a> Needles<'a> {
 }
 
 fn leaves_no_secret(set: ParameterSet) {
-    let scenes = [0, 1].map(|number| Scene::new(set.into(), number, BATCH));
-    let needles = scenes.each_ref().map(Needles::of);
+    let scenes = [0, 1].map(|number| Scene::new(set.into(), number, batch_len(set)));
+    let needles = scenes.each_ref().map(|scene| Needles::of(set, scene));
     let (mut scene, mut workspace) = (scenes[0].clone(), scenes[0].workspace());
     for backend in backends() {
-        for call in Call::ALL {
+        for call in Call::all(set) {
             let case = format!("{set} on {backend}, {call:?}");
             let mut runs = Vec::new();
             for (secrets, needles) in scenes.iter().zip(&needles) {
@@ -160,8 +156,9 @@ for_each_size!(leaves_no_secret);
 
 #[test]
 fn planted_secrets_are_found() {
-    let scene = Scene::new(ParameterSet::McEliece348864f.into(), 0, 1);
-    let needles = Needles::of(&scene);
+    let set = ParameterSet::McEliece348864f;
+    let scene = Scene::new(set.into(), 0, 1);
+    let needles = Needles::of(set, &scene);
     let mut bytes = [0; 8];
     let mut leave = |secret: [u8; 8]| {
         bytes = secret;
@@ -178,4 +175,20 @@ fn planted_secrets_are_found() {
     assert!(!needles.found_in(&stacks[1]));
     assert!(deepest_difference(&stacks[0], &stacks[1]).is_some());
     assert_eq!(deepest_difference(&stacks[1], &stacks[2]), None);
+}
+
+#[test]
+fn planted_parts_of_a_frodo_key_are_found() {
+    let set = ParameterSet::Frodo640Aes;
+    let scene = Scene::new(set.into(), 0, 1);
+    let needles = Needles::of(set, &scene);
+    let is_found = |part: &[u8]| {
+        let mut copy = [0; 128];
+        copy.iter_mut().zip(part).for_each(|(to, from)| *to = *from);
+        needles.found_in(&dead_stack(&mut || _ = black_box([black_box(copy); 4])))
+    };
+    for part in secret_parts(set) {
+        assert!(is_found(&scene.secret[part]));
+    }
+    assert!(!is_found(&scene.public));
 }

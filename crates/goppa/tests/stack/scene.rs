@@ -1,12 +1,32 @@
 //! Every call of `goppa::slices`, ready to be watched. The programs in `checks/` use this file too.
 
+use std::ops::Range;
+
 use goppa::{
     Backend, Error, Kem, Operation, ParameterSet, Random,
     slices::{self, Encapsulation, PreparedKey},
 };
 
-/// A batch that is more than a back end takes at once, and not a multiple of it.
-pub const BATCH: usize = 19;
+pub fn is_frodo(set: ParameterSet) -> bool {
+    set.name().contains("FrodoKEM")
+}
+
+/// A batch that is more than a back end takes at once, and not a multiple of it. FrodoKEM takes one
+/// item at a time.
+pub fn batch_len(set: ParameterSet) -> usize {
+    if is_frodo(set) { 2 } else { 19 }
+}
+
+/// The secret bytes of a secret key, in two parts. The second starts with g, or with FrodoKEM's S,
+/// which lies between the public key and its hash.
+pub fn secret_parts(set: ParameterSet) -> [Range<usize>; 2] {
+    let (end, hash_len) = (set.secret_key_len(), set.shared_secret_len());
+    if is_frodo(set) {
+        [0..hash_len, hash_len + set.public_key_len()..end - hash_len]
+    } else {
+        [0..40, 40..end]
+    }
+}
 
 /// What an unwritten workspace holds.
 const UNUSED: u8 = 0xa5;
@@ -25,7 +45,7 @@ pub enum Call {
 }
 
 impl Call {
-    pub const ALL: [Self; 9] = [
+    const ALL: [Self; 9] = [
         Self::Generate,
         Self::RebuildPublicKey,
         Self::Encapsulate,
@@ -36,6 +56,12 @@ impl Call {
         Self::DecapsulatePrepared,
         Self::DecapsulateBatch,
     ];
+
+    /// Every call that `set` offers.
+    pub fn all(set: ParameterSet) -> impl Iterator<Item = Self> {
+        let is_offered = move |&call: &Self| call != Self::EncapsulateStreamed || !is_frodo(set);
+        Self::ALL.into_iter().filter(is_offered)
+    }
 }
 
 /// Makes the library call that it is handed, once, and observes it.

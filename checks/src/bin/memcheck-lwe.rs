@@ -1,0 +1,81 @@
+//! As `memcheck`, for the matrix kernels and Lizard's key generation. It takes no sets: `--full`
+//! runs all of Lizard's, and otherwise the one of odd dimension stands for them.
+//!
+//! With `--plant-branch` or `--plant-index` it instead leaks one output of each of the three.
+
+use goppa::Backend;
+use goppa_arch::valgrind::{mark_secret, running};
+use goppa_checks::{
+    backend, cpu, has_flag,
+    matrices::{Matrices, SHAPES},
+    plant,
+    scene::noise,
+};
+use goppa_lwe::lizard::{self, Params, SETS};
+
+/// Longer on every side than the blocks that a product is cut into.
+const LARGE_SHAPE: [usize; 3] = [150, 1101, 301];
+
+fn main() {
+    assert!(
+        running(),
+        "this program checks nothing unless Valgrind runs it"
+    );
+    let backend = backend();
+    if has_flag("--plant-branch") {
+        return leak(backend, plant::branch);
+    } else if has_flag("--plant-index") {
+        return leak(backend, plant::index);
+    }
+    for shape in SHAPES.into_iter().chain([LARGE_SHAPE]) {
+        kernels(backend, shape);
+    }
+    println!("the matrix kernels on {backend}: ran under Memcheck");
+    let sets = if has_flag("--full") {
+        &SETS[..]
+    } else {
+        &SETS[1..2]
+    };
+    for &params in sets {
+        lizard_keys(backend, params);
+        println!(
+            "Lizard N{} on {backend}: generated keys under Memcheck",
+            params.n
+        );
+    }
+}
+
+fn leak(backend: Backend, plant: fn(u8)) {
+    let matrices = kernels(backend, SHAPES[3]);
+    plant(matrices.e[0] as u8);
+    plant(matrices.transposed[0] as u8);
+    // Few rows, since the marks take the same way through any number.
+    let mut params = SETS[1];
+    params.m = 16;
+    plant(*lizard_keys(backend, params).last().unwrap());
+}
+
+fn kernels(backend: Backend, shape: [usize; 3]) -> Matrices {
+    let mut matrices = Matrices::new(shape);
+    matrices.load(1);
+    for words in [&mut matrices.e, &mut matrices.a, &mut matrices.s] {
+        // SAFETY: the bytes of a `u16` are `u8`s, whatever their values.
+        mark_secret(unsafe { words.align_to_mut().1 });
+    }
+    matrices.play(backend, &mut |call| call());
+    matrices
+}
+
+/// Returns the public key, whose end depends on every secret.
+fn lizard_keys(backend: Backend, params: Params) -> Vec<u8> {
+    let random = &mut |request: &mut [u8]| {
+        request.copy_from_slice(&noise(request.len() as u64, request.len()));
+        mark_secret(request);
+        Ok(())
+    };
+    let mut public = vec![0; params.public_key_len()];
+    let secret = &mut vec![0; params.secret_key_len()];
+    let workspace = &mut vec![0; params.keygen_workspace_len()];
+    lizard::generate(cpu(backend), params, random, &mut public, secret, workspace).unwrap();
+    public
+}
