@@ -30,7 +30,12 @@ static void single(scene s, const goppa_prepared *prepared) {
 }
 
 static void streamed(scene s, const goppa_prepared *prepared) {
-    goppa_stream *stream;
+    goppa_stream *stream = (goppa_stream *)&s;
+    if (strstr(goppa_set_name(s.set), "FrodoKEM")) {
+        EXPECT(GOPPA_ERROR_UNSUPPORTED, goppa_stream_new(s.set, &stream));
+        CHECK(!stream);
+        return;
+    }
     OK(goppa_stream_new(s.set, &stream));
     OK(goppa_stream_absorb(stream, NULL, 0));
     for (size_t done = 0, len = 1; done < s.public_key.len; done += len, len += 37) {

@@ -1,8 +1,8 @@
-"""Classic McEliece key encapsulation.
+"""Classic McEliece and FrodoKEM key encapsulation.
 
 Papers of 2026 estimate heuristic key recovery at about 2^89 to 2^102 bit operations for every
-size, and Germany's BSI advises against the scheme in new developments. No practical attack is
-reported. Do not protect data with it alone. The code is unaudited.
+size of Classic McEliece, and Germany's BSI advises against that scheme in new developments. No
+practical attack is reported. Do not protect data with it alone. The code is unaudited.
 
 >>> public, secret = ParameterSet("mceliece6688128f").generate()
 >>> ciphertext, shared = public.encapsulate()

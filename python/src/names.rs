@@ -1,6 +1,6 @@
 //! Back ends and key formats, which Python names with strings.
 
-use goppa::{Backend, key_file::Format};
+use goppa::{Backend, ParameterSet, key_file::Format};
 use pyo3::prelude::*;
 
 use crate::error::{UnknownNameError, raise};
@@ -18,7 +18,10 @@ pub fn backend(name: &str) -> PyResult<Backend> {
     name.parse().map_err(raise)
 }
 
-pub fn format(name: &str) -> PyResult<Format> {
+pub fn format(name: Option<&str>, set: ParameterSet) -> PyResult<Format> {
+    let Some(name) = name else {
+        return Ok(Format::default_for(set));
+    };
     match name.to_ascii_lowercase().as_str() {
         "pem" => Ok(Format::Pem),
         "der" => Ok(Format::Der),

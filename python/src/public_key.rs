@@ -43,10 +43,11 @@ impl PublicKey {
         key.map(Self).map_err(raise)
     }
 
-    /// The key as a file: "pem", "der", "raw" or "botan".
-    #[pyo3(signature = (format = "pem"))]
-    fn encode(&self, py: Python<'_>, format: &str) -> PyResult<Vec<u8>> {
-        let format = names::format(format)?;
+    /// The key as a file: "pem", "der", "raw" or "botan". The default is "pem", or
+    /// "raw" for a set that has nothing else.
+    #[pyo3(signature = (format = None))]
+    fn encode(&self, py: Python<'_>, format: Option<&str>) -> PyResult<Vec<u8>> {
+        let format = names::format(format, self.0.set())?;
         py.detach(|| self.0.encode(format)).map_err(raise)
     }
 
@@ -74,7 +75,7 @@ impl PublicKey {
         Ok((ciphertext, SharedSecret::new(py, shared)?))
     }
 
-    /// Returns `count` encapsulations, at most 2^20, sooner than single calls would.
+    /// Returns `count` encapsulations, at most 2^20 or 256 MiB, sooner than single calls would.
     fn encapsulate_batch(
         &self,
         py: Python<'_>,

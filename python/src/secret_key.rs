@@ -45,10 +45,11 @@ impl SecretKey {
         key.map(Self).map_err(raise)
     }
 
-    /// The key as an unencrypted file: "pem", "der", "raw" or "botan".
-    #[pyo3(signature = (format = "pem"))]
-    fn encode(&self, py: Python<'_>, format: &str) -> PyResult<SecretBytes> {
-        let format = names::format(format)?;
+    /// The key as an unencrypted file: "pem", "der", "raw" or "botan". The default is "pem", or
+    /// "raw" for a set that has nothing else.
+    #[pyo3(signature = (format = None))]
+    fn encode(&self, py: Python<'_>, format: Option<&str>) -> PyResult<SecretBytes> {
+        let format = names::format(format, self.0.set())?;
         let file = py.detach(|| self.0.encode(format));
         file.map(SecretBytes::new).map_err(raise)
     }
@@ -66,7 +67,8 @@ impl SecretKey {
     }
 
     /// False for a key that came without its seed. Do not hand such a key to a library that rebuilds
-    /// keys from the seed: it would get a pair that anyone can compute.
+    /// keys from the seed: it would get a pair that anyone can compute. Also false for FrodoKEM,
+    /// whose keys never hold a seed and need no such care.
     #[getter]
     fn has_seed(&self) -> bool {
         self.0.has_seed()
@@ -146,7 +148,7 @@ impl PreparedKey {
         SharedSecret::new(py, shared.map_err(raise)?)
     }
 
-    /// Decapsulates each of at most 2^20 ciphertexts. A malformed one fails the whole batch.
+    /// Decapsulates each of at most 2^20 ciphertexts, or 256 MiB. A malformed one fails them all.
     fn decapsulate_batch(
         &self,
         py: Python<'_>,
@@ -154,10 +156,12 @@ impl PreparedKey {
     ) -> PyResult<Vec<Py<SharedSecret>>> {
         // The crate is bound to refuse one item too many, or one of the wrong length, so reading
         // stops there even if the iterable is endless.
+        let len = self.0.set().ciphertext_len();
+        let most = goppa::MAX_BATCH_LEN.min(goppa::MAX_BATCH_BYTES / len);
         let mut inputs = Vec::new();
-        for item in ciphertexts.try_iter()?.take(goppa::MAX_BATCH_LEN + 1) {
+        for item in ciphertexts.try_iter()?.take(most + 1) {
             let input = Input::new(&item?)?;
-            let fits = input.as_ref().len() == self.0.set().ciphertext_len();
+            let fits = input.as_ref().len() == len;
             inputs.push(input);
             if !fits {
                 break;

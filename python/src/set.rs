@@ -8,7 +8,8 @@ use pyo3::{
 
 use crate::{error::raise, input::Input, names, public_key::PublicKey, secret_key::SecretKey};
 
-/// A parameter set, such as "mceliece6688128f" or "Classic-McEliece-6688128f" in any letter case.
+/// A parameter set, such as "mceliece6688128f", "Classic-McEliece-6688128f" or "FrodoKEM-976-AES",
+/// in any letter case. An eFrodoKEM key is for fewer than 256 ciphertexts in its life.
 #[pyclass(module = "goppa", frozen, eq, hash)]
 #[derive(PartialEq, Eq, Hash)]
 pub struct ParameterSet(pub goppa::ParameterSet);

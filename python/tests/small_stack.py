@@ -8,6 +8,13 @@ from concurrent.futures import ThreadPoolExecutor
 import goppa
 
 STACK = 128 << 10
+SETS = [
+    "mceliece348864",
+    "mceliece6960119pcf",
+    "mceliece8192128f",
+    "FrodoKEM-1344-AES",
+    "eFrodoKEM-640-SHAKE",
+]
 
 
 def stack_size():
@@ -23,7 +30,7 @@ def every_call(parameter_set, backend):
     assert secret.public_key() == public
     for key in public, secret:
         assert type(key).from_bytes(parameter_set, key) == key
-        assert type(key).decode(key.encode()) == key
+        assert type(key).decode(key.encode(), parameter_set) == key
     ciphertexts, sent = zip(public.encapsulate(), *public.encapsulate_batch(65), strict=True)
     prepared = secret.prepare()
     assert secret.decapsulate(ciphertexts[0]) == prepared.decapsulate(ciphertexts[0]) == sent[0]
@@ -34,6 +41,6 @@ threading.stack_size(STACK)
 with ThreadPoolExecutor(1) as thread:
     # musl adds a little to what is asked.
     assert sys.platform != "linux" or thread.submit(stack_size).result() < STACK + (8 << 10)
-    for name in "mceliece348864", "mceliece6960119pcf", "mceliece8192128f":
+    for name in SETS:
         for backend in goppa.backends():
             thread.submit(every_call, goppa.ParameterSet(name), backend).result()

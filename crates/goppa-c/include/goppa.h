@@ -61,7 +61,8 @@ const char *goppa_status_message(goppa_status status);
 /* A parameter set on a back end. It is static: never free it. */
 typedef struct goppa_set goppa_set;
 
-/* Finds a set by a name such as "mceliece6688128f" or "Classic-McEliece-6688128f", in any letter case.
+/* Finds a set by a name such as "mceliece6688128f", "Classic-McEliece-6688128f" or "FrodoKEM-976-AES",
+ * in any letter case. An eFrodoKEM key is for fewer than 256 ciphertexts in its life.
  * `backend` is NULL for the fastest that this CPU runs, or "portable", "avx2", "avx512" or "neon". */
 GOPPA_MUST_CHECK goppa_status goppa_set_find(const goppa_set **set, const char *name, const char *backend);
 
@@ -155,7 +156,8 @@ void goppa_prepared_free(goppa_prepared *prepared);
 /* One encapsulation to a public key that arrives in pieces and is never stored. */
 typedef struct goppa_stream goppa_stream;
 
-/* Draws all the randomness, so after a fork only one process may go on with an open stream. */
+/* Draws all the randomness, so after a fork only one process may go on with an open stream.
+ * FrodoKEM hashes its key before using it, so it gives GOPPA_ERROR_UNSUPPORTED. */
 GOPPA_MUST_CHECK goppa_status goppa_stream_new(const goppa_set *set, goppa_stream **stream);
 
 /* Takes the key's next piece, of any size. Going past the key's end fails for good. */

@@ -24,7 +24,7 @@ macro_rules! faults {
 faults! {
     Null = 1, c"a required pointer is NULL";
     Overlap = 2, c"an output overlaps another buffer, or a length is larger than any buffer";
-    UnknownSet = 3, c"unknown parameter set; names look like mceliece6688128f";
+    UnknownSet = 3, c"unknown parameter set; names look like mceliece6688128f or FrodoKEM-976-AES";
     UnknownBackend = 4, c"unknown back end; names look like portable or avx2";
     BackendUnavailable = 5, c"the back end does not run on this CPU";
     PublicKeyLength = 6, c"the public key has the wrong length for this set";

@@ -36,6 +36,7 @@ fn wasm(full: bool) -> Result<()> {
         .arg("checks/wasm/run.mjs")
         .arg(toolchain.program(FOLDER, "goppa_wasm_check.wasm"))
         .arg("crates/goppa/tests/vectors/record0.json")
+        .arg("crates/goppa/tests/vectors/frodo.json")
         .run()?;
     if full {
         println!("The default features, with getrandom's JavaScript back end");

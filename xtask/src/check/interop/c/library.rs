@@ -1,12 +1,11 @@
 //! `goppa.h`, through the programs in `checks/c/`.
 
-use std::fs;
+use anyhow::{Result, ensure};
 
-use anyhow::{Context, Result, ensure};
-use serde_json::Value;
-use sha2::{Digest, Sha256};
-
-use super::prefix::{Linking, Prefix};
+use super::{
+    answers,
+    prefix::{Linking, Prefix},
+};
 use crate::shell::{self, Run};
 
 pub fn check(prefix: &Prefix, full: bool) -> Result<()> {
@@ -20,7 +19,7 @@ pub fn check(prefix: &Prefix, full: bool) -> Result<()> {
 
     println!("Every call on a 128 KiB stack, linked statically");
     prefix.command(build("calls", Linking::Static)?).run()?;
-    known_answers(prefix)?;
+    answers::check(prefix)?;
     for (name, shows) in [
         ("errors", "Bad input gets its status"),
         ("shortage", "So does a lack of memory or randomness"),
@@ -45,37 +44,5 @@ pub fn check(prefix: &Prefix, full: bool) -> Result<()> {
     if full {
         memcheck("errors")?.run()?;
     }
-    Ok(())
-}
-
-/// Each edge vector's keys and first secret, on the default and the portable back end.
-fn known_answers(prefix: &Prefix) -> Result<()> {
-    let program = prefix.test("answers", &["goppa"], Linking::Shared)?;
-    let vectors = fs::read(shell::root().join("crates/goppa/tests/vectors/edges.json"))?;
-    let vectors: Vec<Value> = serde_json::from_slice(&vectors)?;
-    ensure!(!vectors.is_empty(), "edges.json is empty");
-    let bytes = |value: &Value| -> Result<Vec<u8>> {
-        Ok(hex::decode(
-            value.as_str().context("edges.json lacks a field")?,
-        )?)
-    };
-    let digest = |name| fs::read(prefix.work(name)).map(|file| Sha256::digest(file).to_vec());
-    for vector in &vectors {
-        let set = format!("mceliece{}f", vector["size"].as_str().unwrap_or_default());
-        let case = &vector["cases"][0];
-        fs::write(prefix.work("seed"), bytes(&vector["seed"])?)?;
-        fs::write(prefix.work("ciphertext"), bytes(&case["ct"])?)?;
-        for backend in [None, Some("portable")] {
-            prefix.command(&program).arg(&set).args(backend).run()?;
-            let is_right = digest("public")? == bytes(&vector["pk_sha256"])?
-                && digest("secret")? == bytes(&vector["sk_sha256"])?
-                && fs::read(prefix.work("shared"))? == bytes(&case["ss"])?;
-            ensure!(
-                is_right,
-                "{set} on back end {backend:?} gave a wrong answer"
-            );
-        }
-    }
-    println!("{} seeds give their known keys and secrets", vectors.len());
     Ok(())
 }

@@ -1,5 +1,6 @@
 //! The two C libraries, installed outside the checkout and used as their manuals say.
 
+mod answers;
 mod library;
 mod manual;
 mod prefix;

@@ -1,0 +1,61 @@
+"""FrodoKEM through the same calls, held to the published record 0."""
+
+import hashlib
+import itertools
+import json
+
+import pytest
+
+import goppa
+
+
+@pytest.fixture(scope="module")
+def known(vectors):
+    return json.loads((vectors / "frodo.json").read_text())["sets"]
+
+
+def record_0_keys(vectors, name, backend=None):
+    parameter_set = goppa.ParameterSet(name)
+    seed = (vectors / "frodo-record0/seed.bin").read_bytes()[: parameter_set.seed_len]
+    return parameter_set.generate_from_seed(seed, backend=backend)
+
+
+@pytest.mark.parametrize("backend", goppa.backends())
+def test_known_keys(vectors, known, backend):
+    assert set(known) == {each.name for each in goppa.ParameterSet.all() if "Frodo" in each.name}
+    for name, answers in known.items():
+        public, secret = record_0_keys(vectors, name, backend)
+        assert public.backend == backend
+        assert hashlib.sha256(public).hexdigest() == answers["cases"][0]["pk_sha256"]
+        assert hashlib.sha256(secret).hexdigest() == answers["cases"][0]["sk_sha256"]
+
+
+@pytest.mark.parametrize("backend", goppa.backends())
+def test_known_secrets(vectors, known, backend):
+    _, secret = record_0_keys(vectors, "FrodoKEM-640-AES", backend)
+    intact = (vectors / "frodo-record0/ciphertext.bin").read_bytes()
+    ciphertexts = [intact, bytes([intact[0] ^ 1]) + intact[1:]]
+    answers = known["FrodoKEM-640-AES"]
+    expected = list(map(bytes.fromhex, [answers["cases"][0]["ss"], answers["count0_ss_reject"]]))
+    assert list(map(secret.decapsulate, ciphertexts)) == expected
+    assert secret.prepare().decapsulate_batch(ciphertexts) == expected
+
+
+def test_keys_are_raw_only(vectors):
+    public, secret = record_0_keys(vectors, "eFrodoKEM-976-SHAKE")
+    assert not secret.has_seed
+    for key in public, secret:
+        assert key.encode() == bytes(key)
+        assert type(key).decode(key.encode(), key.set) == key
+        with pytest.raises(goppa.UnsupportedError, match="can only be raw"):
+            key.encode("pem")
+        with pytest.raises(goppa.KeyFileError, match="eFrodoKEM-976-SHAKE"):
+            type(key).decode(key.encode())
+
+
+def test_a_batch_too_large_for_memory_is_refused(vectors):
+    public, secret = record_0_keys(vectors, "FrodoKEM-1344-AES")
+    with pytest.raises(goppa.LengthError, match="256 MiB"):
+        public.encapsulate_batch(1 << 20)
+    with pytest.raises(goppa.LengthError, match="256 MiB"):
+        secret.prepare().decapsulate_batch(itertools.repeat(bytes(public.set.ciphertext_len)))
