@@ -28,7 +28,10 @@ fn main() -> io::Result<()> {
     let name = env::var("GOPPA_SET").unwrap_or(DEFAULT_SET.into());
     let name = name.to_ascii_lowercase();
     let Some([public, secret, ciphertext]) = lengths(&name) else {
-        println!("cargo::error=GOPPA_SET={name} is no set; names look like {DEFAULT_SET}");
+        println!(
+            "cargo::error=GOPPA_SET={name} is no Classic McEliece set, and the firmware has no others; \
+             names look like {DEFAULT_SET}"
+        );
         return Ok(());
     };
 

@@ -31,12 +31,13 @@ type SharedSecret = [u8; SET.shared_secret_len()];
 const fn named(name: &str) -> ParameterSet {
     let mut sets = ParameterSet::ALL;
     while let [set, rest @ ..] = sets {
-        if set.name().eq_ignore_ascii_case(name) {
+        let is_mceliece = matches!(set.name().as_bytes(), [b'm', b'c', ..]);
+        if is_mceliece && set.name().eq_ignore_ascii_case(name) {
             return *set;
         }
         sets = rest;
     }
-    panic!("GOPPA_SET names no set")
+    panic!("GOPPA_SET names no Classic McEliece set")
 }
 
 // SAFETY: nothing else has this name.

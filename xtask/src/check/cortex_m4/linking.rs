@@ -1,4 +1,4 @@
-//! A program that calls one operation links no other, no other field, and no formatting code.
+//! A program that calls one operation links no other, no other field or scheme, and no formatting code.
 
 use anyhow::{Result, bail, ensure};
 
@@ -31,7 +31,10 @@ pub fn check(nist: &Library, set: &str) -> Result<()> {
         field_seen |= find(field).is_some();
 
         let others = MODULES.into_iter().filter(|other| *other != module);
-        if let Some(name) = others.chain([other_field, "core::fmt::"]).find_map(find) {
+        if let Some(name) = others
+            .chain([other_field, "goppa_lwe::", "core::fmt::"])
+            .find_map(find)
+        {
             bail!("{function} links {name}");
         }
     }
