@@ -163,25 +163,35 @@ mod tests {
     use crate::lizard::{SETS, generate};
     use goppa::{Random as _, kat::Generator};
     use sha2::{Digest, Sha256};
-    use std::{format, string::String, vec};
+    use std::{format, println, string::String, vec};
 
     fn digest(bytes: &[u8]) -> String {
         hex::encode(Sha256::digest(bytes))
     }
 
+    /// What an emulator has time for: the set whose n is odd.
+    #[test]
+    fn first_known_answer() {
+        known_answers_in_both_forms(&SETS[1..2], 1);
+    }
+
+    #[test]
+    fn all_known_answers() {
+        known_answers_in_both_forms(&SETS, 3);
+    }
+
     /// The unbound form exists only here. It is the one that could be compared with the
     /// submission's code.
-    #[test]
-    fn known_answers_in_both_forms() {
+    fn known_answers_in_both_forms(sets: &[Params], count: usize) {
         let vectors: serde_json::Value =
             serde_json::from_str(include_str!("vectors.json")).unwrap();
-        for (params, cpu) in SETS
+        for (params, cpu) in sets
             .iter()
             .flat_map(|&set| Cpu::all().map(move |cpu| (set, cpu)))
         {
             let cases = vectors["cca"][format!("N{}", params.n)].as_array().unwrap();
-            assert_eq!(cases.len(), 3);
-            for case in cases {
+            println!("N{} on {:?}", params.n, cpu.backend());
+            for case in &cases[..count] {
                 let text = |key: &str| case[key].as_str().unwrap();
                 let bytes = |key: &str| hex::decode(text(key)).unwrap();
                 let mut generator = Generator::new(&bytes("seed").try_into().unwrap());

@@ -65,10 +65,12 @@ fn products_equal_plain_arithmetic() {
         for &[m, n, l] in &shapes {
             let [mut e, a, s] = [(m, l), (m, n), (n, l)].map(|(r, c)| Operand::new(rng, r, c));
             let mut expected = e.words.clone();
-            for (i, j) in (0..m * l).map(|index| (index / l, index % l)) {
-                let term = |k| a.words[a.index(i, k)].wrapping_mul(s.words[s.index(k, j)]);
-                let sum = &mut expected[e.index(i, j)];
-                *sum = (0..n).map(term).fold(*sum, u16::wrapping_add);
+            // Row by row, which is quick enough for an emulator.
+            for (i, k) in (0..m * n).map(|index| (index / n, index % n)) {
+                let (factor, row) = (a.words[a.index(i, k)], &s.words[s.index(k, 0)..][..l]);
+                for (sum, entry) in expected[e.index(i, 0)..].iter_mut().zip(row) {
+                    *sum = sum.wrapping_add(factor.wrapping_mul(*entry));
+                }
             }
             multiply_add(cpu, e.view_mut(), a.view(), s.view());
             assert!(e.words == expected, "{m} by {n} by {l}");
