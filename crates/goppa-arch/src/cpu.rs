@@ -179,6 +179,8 @@ impl Cpu {
         match self.0 {
             #[cfg(target_arch = "x86_64")]
             Supported::Avx2 | Supported::Avx512 => Some(tile::x86::transpose),
+            #[cfg(neon)]
+            Supported::Neon | Supported::NeonSha3 => Some(tile::neon::transpose),
             #[cfg(armv7)]
             Supported::Armv7 => Some(tile::armv7::transpose),
             _ => None,

@@ -1,6 +1,6 @@
-//! Tiles for AArch64. One load brings eight entries of A, and `mla` picks each by its lane.
+//! The tiles and the transposition for AArch64.
 
-use super::{Shape, Tile, TiledJob, checked_depth};
+use super::{Shape, Tile, TiledJob, assert_block, checked_depth};
 use core::arch::aarch64::*;
 
 pub(crate) fn run(shape: Shape, job: impl TiledJob) {
@@ -11,6 +11,7 @@ pub(crate) fn run(shape: Shape, job: impl TiledJob) {
     }
 }
 
+/// One load brings eight entries of A, and `mla` picks each by its lane.
 struct ByLanes<const ROWS: usize, const VECTORS: usize>;
 
 impl<const ROWS: usize, const VECTORS: usize> Tile for ByLanes<ROWS, VECTORS> {
@@ -56,4 +57,39 @@ fn settled(mut sum: uint16x8_t) -> uint16x8_t {
         core::arch::asm!("/* {:v} */", inout(vreg) sum, options(nomem, nostack, preserves_flags))
     };
     sum
+}
+
+/// Transposes 16 by 16 words.
+pub(crate) fn transpose(from: &[u16], from_stride: usize, to: &mut [u16], to_stride: usize) {
+    assert_block(from, from_stride, 16, 16);
+    assert_block(to, to_stride, 16, 16);
+    let (from, to) = (from.as_ptr(), to.as_mut_ptr());
+    for half in 0..2 {
+        // SAFETY: the target has NEON, and every access lies in a block just checked.
+        unsafe {
+            let row = |i: usize| vld1q_u16(from.add(i * from_stride + 8 * half));
+            let upper = transposed(core::array::from_fn(row));
+            let lower = transposed(core::array::from_fn(|i| row(i + 8)));
+            for j in 0..8 {
+                let column = to.add((8 * half + j) * to_stride).cast::<[uint16x8_t; 2]>();
+                column.write_unaligned([upper[j], lower[j]]);
+            }
+        }
+    }
+}
+
+/// Each round moves one bit of the row's number into the column's.
+#[inline(always)]
+fn transposed(mut rows: [uint16x8_t; 8]) -> [uint16x8_t; 8] {
+    for _ in 0..3 {
+        let before = rows;
+        for i in 0..4 {
+            // SAFETY: the target has NEON.
+            unsafe {
+                rows[2 * i] = vzip1q_u16(before[i], before[i + 4]);
+                rows[2 * i + 1] = vzip2q_u16(before[i], before[i + 4]);
+            }
+        }
+    }
+    rows
 }

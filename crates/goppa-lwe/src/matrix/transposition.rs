@@ -20,7 +20,6 @@ fn in_vectors<V: Vector>(from: Matrix<&[u16]>, to: Matrix<&mut [u16]>) {
     match V::BYTES / 2 {
         2 => by_blocks::<2>(from, to, block::<V, 2>),
         4 => by_blocks::<4>(from, to, block::<V, 4>),
-        8 => by_blocks::<8>(from, to, block::<V, 8>),
         _ => unreachable!("wider vectors have a transposer"),
     }
 }
