@@ -21,6 +21,8 @@ void plain_multiply_add(uint16_t *restrict e, const uint16_t *restrict a,
    8 by 8 by interleaving, and each entry of E is then a dot product, whose end is scalar. */
 
 typedef uint16_t eight __attribute__((vector_size(16)));
+/* With memcpy instead, GCC keeps the block on ARMv7's stack. */
+typedef eight stored_eight __attribute__((aligned(2), may_alias));
 
 /* Both sides are at least 8. */
 void paper_transpose(uint16_t *restrict to, const uint16_t *restrict s, size_t n, size_t l) {
@@ -30,14 +32,14 @@ void paper_transpose(uint16_t *restrict to, const uint16_t *restrict s, size_t n
         for (size_t column = 0; column < l; column += 8) {
             size_t j = column + 8 > l ? l - 8 : column;
             eight rows[4][8];
-            for (size_t i = 0; i < 8; i++) memcpy(&rows[0][i], &s[(k + i) * l + j], sizeof(eight));
+            for (size_t i = 0; i < 8; i++) rows[0][i] = *(const stored_eight *)&s[(k + i) * l + j];
             for (size_t step = 0; step < 3; step++)
                 for (size_t i = 0; i < 4; i++) {
                     eight upper = rows[step][i], lower = rows[step][i + 4];
                     rows[step + 1][2 * i] = __builtin_shuffle(upper, lower, first);
                     rows[step + 1][2 * i + 1] = __builtin_shuffle(upper, lower, last);
                 }
-            for (size_t i = 0; i < 8; i++) memcpy(&to[(j + i) * n + k], &rows[3][i], sizeof(eight));
+            for (size_t i = 0; i < 8; i++) *(stored_eight *)&to[(j + i) * n + k] = rows[3][i];
         }
     }
 }
