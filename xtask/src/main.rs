@@ -2,6 +2,7 @@
 //! See `docs/checks.md` and `docs/c.md`.
 
 mod aarch64;
+mod arm;
 mod bochs;
 mod check;
 mod cortex_m4;
@@ -65,6 +66,8 @@ enum Check {
     Aarch64,
     /// The firmware gives the known answers and has the same traces for all secrets, under QEMU
     CortexM4,
+    /// The matrix kernels, FrodoKEM and Lizard are right on every back end, ARMv7 among them
+    Lwe,
     /// The C library, the Python package and key files work with other libraries and languages
     Interop,
 }
@@ -77,6 +80,8 @@ enum Measure {
     Aarch64(measure::aarch64::Options),
     /// Count instructions, RAM and code size under QEMU, beside Chen and Chou's
     CortexM4(measure::cortex_m4::Options),
+    /// Race the matrix kernels, Lizard and FrodoKEM on x86-64, and count instructions on ARM
+    Lwe(measure::lwe::Options),
     /// Time calls from Python beside the same calls from Rust
     Python,
 }
@@ -97,11 +102,13 @@ fn run(task: Task) -> Result<()> {
             Check::Avx512 => check::avx512::check(full),
             Check::Stack => check::stack::check(full),
             Check::Aarch64 => check::aarch64::check(full),
+            Check::Lwe => check::lwe::check(full),
         },
         Task::Measure { area, json } => match area {
             Measure::X86(options) => measure::x86::measure(&options, json),
             Measure::Aarch64(options) => measure::aarch64::measure(&options, json),
             Measure::CortexM4(options) => measure::cortex_m4::measure(&options, json),
+            Measure::Lwe(options) => measure::lwe::measure(&options, json),
             Measure::Python => measure::python::measure(json),
         },
         Task::Install(options) => install::install(&options),

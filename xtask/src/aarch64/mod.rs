@@ -12,7 +12,7 @@ const TARGET: &str = "aarch64-unknown-linux-gnu";
 const LINKER: &str = "aarch64-linux-gnu-gcc";
 
 /// Static programs have fixed addresses, and the newer mangling says which kernel a function is.
-const RUSTFLAGS: [&str; 2] = [
+pub const RUSTFLAGS: [&str; 2] = [
     "-Ctarget-feature=+crt-static",
     "-Csymbol-mangling-version=v0",
 ];

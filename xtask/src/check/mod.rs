@@ -5,6 +5,7 @@ pub mod avx512;
 pub mod constant_time;
 pub mod cortex_m4;
 pub mod interop;
+pub mod lwe;
 pub mod stack;
 
 use std::{env, process::Command};

@@ -75,11 +75,11 @@ pub fn measure(options: &Options, json: bool) -> Result<()> {
     Ok(())
 }
 
-fn has_avx512(figures: &Figures) -> bool {
+pub fn has_avx512(figures: &Figures) -> bool {
     figures.get("machine.avx512.present") == Some(&1.0)
 }
 
-fn machine(figures: &Figures) -> String {
+pub fn machine(figures: &Figures) -> String {
     let info = fs::read_to_string("/proc/cpuinfo").unwrap_or_default();
     let name = info
         .lines()

@@ -1,0 +1,140 @@
+//! The matrix kernels, Lizard and FrodoKEM: times on x86-64, and instructions on ARM under QEMU.
+//! The programs are in `bench/lwe`.
+
+mod tables;
+
+use anyhow::{Context, Result, ensure};
+use clap::ValueEnum;
+
+use super::{Figures, x86};
+use crate::arm::Arm;
+use crate::qemu::{Detail, Region};
+use crate::shell::{self, Run};
+
+/// The paper's four shapes, named as Lizard's sets.
+const SHAPES: [&str; 4] = ["N536", "N663", "N816", "N952"];
+
+fn frodo_sets() -> Vec<String> {
+    let names = ["", "e"].map(|prefix| {
+        [640, 976, 1344].map(|n| ["AES", "SHAKE"].map(|by| format!("{prefix}FrodoKEM-{n}-{by}")))
+    });
+    names.as_flattened().as_flattened().to_vec()
+}
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// Measure only on this (may be repeated)
+    #[arg(long)]
+    on: Vec<Platform>,
+    /// Measure only the shapes and sets whose names contain this, such as N536 or eFrodoKEM-976
+    #[arg(long, default_value = "", hide_default_value = true)]
+    only: String,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Platform {
+    X86,
+    /// Both of the next two
+    Arm,
+    Armv7,
+    Aarch64,
+}
+
+pub fn measure(options: &Options, json: bool) -> Result<()> {
+    let Options { on, only } = options;
+    let wanted = |any: &[Platform]| on.is_empty() || on.iter().any(|each| any.contains(each));
+    let chosen = |name: &String| name.contains(only);
+    let shapes: Vec<String> = SHAPES
+        .map(str::to_owned)
+        .into_iter()
+        .filter(chosen)
+        .collect();
+    let on_x86 = wanted(&[Platform::X86]);
+    ensure!(
+        !shapes.is_empty() || on_x86 && frodo_sets().iter().any(chosen),
+        "no name contains {only:?}: there are {}, and on x86 sets such as FrodoKEM-640-AES",
+        SHAPES.join(", ")
+    );
+
+    let (mut figures, mut heading) = (Figures::new(), String::new());
+    if on_x86 {
+        figures = race(only)?;
+        heading += &format!("x86: times on {}.\n", x86::machine(&figures));
+    }
+    for platform in [Platform::Armv7, Platform::Aarch64] {
+        if shapes.is_empty() || !wanted(&[platform, Platform::Arm]) {
+            continue;
+        }
+        let arm = match platform {
+            Platform::Armv7 => Arm::v7()?,
+            _ => Arm::v8()?,
+        };
+        count(&arm, &shapes, &mut figures)?;
+        let (title, rustc) = (arm.title(), arm.toolchain().version()?);
+        heading += &format!("{title}: instructions under QEMU, not times. Built by {rustc}.\n");
+    }
+
+    if json {
+        println!("{}", serde_json::to_string_pretty(&figures)?);
+    } else {
+        print!("{heading}\n{}", tables::all(&figures));
+    }
+    Ok(())
+}
+
+fn race(only: &str) -> Result<Figures> {
+    shell::require("cc", &["gcc", "libc6-dev"])?;
+    // The crate oqs builds its C with CMake, and its bindings with libclang.
+    shell::require("make", &["make"])?;
+    shell::require("c++", &["g++"])?;
+    shell::require("cmake", &["cmake"])?;
+    shell::require("clang", &["clang", "libclang-dev"])?;
+    let output = shell::cargo("bench/lwe")
+        .args(["run", "--release", "--locked"])
+        .args(["--features=race", "--bin=race", "--"])
+        .arg(format!("--only={only}"))
+        .read()?;
+    Ok(serde_json::from_str(&output)?)
+}
+
+fn count(arm: &Arm, shapes: &[String], figures: &mut Figures) -> Result<()> {
+    let platform = arm.title().to_lowercase();
+    let program = arm.program("bench/lwe", "count", &[])?;
+    for shape in shapes {
+        eprintln!("counting at {shape} on {}", arm.title());
+        let regions = arm.watch(&program, std::slice::from_ref(shape), Detail::Count)?;
+        let counts = summarise(&regions)?.into_iter();
+        figures.extend(counts.map(|(unit, count)| (format!("{shape}.{platform}.{unit}"), count)));
+    }
+
+    // N663's rows end inside a vector. It is held to the cheapest of the others.
+    let cost = |shape: &str| figures.get(&format!("{shape}.{platform}.instructions_per_mac"));
+    if let [Some(a), Some(odd), Some(b), Some(c)] = SHAPES.map(cost) {
+        let ratio = odd / a.min(*b).min(*c);
+        figures.insert(format!("N663.{platform}.over_other_shapes"), ratio);
+    }
+    Ok(())
+}
+
+/// One shape's figures, from regions as `bench/lwe/src/bin/count.rs` names them.
+fn summarise(regions: &[Region]) -> Result<Figures> {
+    let mut counts = Figures::new();
+    for region in regions {
+        let words: Vec<&str> = region.name.split(' ').collect();
+        let [table, method, products] = *words.as_array().context("a badly named region")?;
+        let instructions = region.instructions as f64;
+        let key = format!("{table}_{method}_instructions");
+        *counts.entry(key).or_default() += instructions;
+        if (table, method) == ("multiply", "goppa") {
+            let each = instructions / products.parse::<f64>()?;
+            counts.insert("instructions_per_mac".to_owned(), each);
+        }
+    }
+    let keygen = |method: &str| {
+        let count = counts.get(&format!("keygen_{method}_instructions"));
+        count.copied().context("a region is missing")
+    };
+    let speedup = keygen("plain")?.min(keygen("paper")?) / keygen("goppa")?;
+    counts.insert("keygen_speedup".to_owned(), speedup);
+    Ok(counts)
+}
