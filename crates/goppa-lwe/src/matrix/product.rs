@@ -79,9 +79,7 @@ fn pack<T: Tile>(panel: &mut [u16], s: Matrix<&[u16]>, padded: &mut [u16]) {
     };
     let (whole, rest) = panel.split_at_mut(whole_rows * T::COLUMNS);
     if whole_rows > 0 {
-        if whole_rows > 0 {
         T::pack(whole, s.words, s.stride);
-    }
     }
     let steps = (whole_rows..).step_by(T::STEP);
     let padded = &mut padded[..T::STEP * T::COLUMNS];
