@@ -22,7 +22,7 @@ pub fn check(full: bool) -> Result<()> {
     let debug_tests: &[&str] = if full {
         &[]
     } else {
-        &["n348864", "frodo640", "planted"]
+        &["n348864", "frodo640", "kernels", "planted"]
     };
     for (name, profile, tests) in [
         ("The release profile", &["--release"][..], &[][..]),

@@ -42,7 +42,9 @@ fn main() {
     };
     let tracer = &mut Tracer::new();
     planted_leaks(tracer, kems[0].backend());
-    kernels(tracer, kems[0].backend(), secrets);
+    if !kems.iter().all(|kem| is_frodo(kem.set())) {
+        kernels(tracer, kems[0].backend(), secrets);
+    }
     matrix_kernels(tracer, kems[0].backend(), secrets);
     for kem in kems {
         if is_frodo(kem.set()) {
@@ -108,7 +110,7 @@ fn kernels(tracer: &mut Tracer, backend: Backend, secrets: usize) {
 }
 
 fn matrix_kernels(tracer: &mut Tracer, backend: Backend, secrets: usize) {
-    let mut avx512_steps = 0;
+    let mut avx512_steps = Vec::new();
     for shape in SHAPES {
         let mut matrices = Matrices::new(shape);
         let outcome = tracer.compare(secrets, &mut |number, marker| {
@@ -120,11 +122,11 @@ fn matrix_kernels(tracer: &mut Tracer, backend: Backend, secrets: usize) {
             });
         });
         let subject = format!("{backend}, product and transpose of {shape:?}");
-        avx512_steps += report(&subject, outcome).avx512_steps;
+        avx512_steps.push(report(&subject, outcome).avx512_steps);
     }
-    // Wiping the registers alone takes some hundreds.
+    // Wiping the stack is nearly all of the first shape's count, and is the same in each.
     assert!(
-        backend != Backend::Avx512 || avx512_steps > 5000,
+        backend != Backend::Avx512 || avx512_steps[SHAPES.len() - 1] > 2 * avx512_steps[0],
         "AVX-512 code did not run"
     );
 }

@@ -8,6 +8,7 @@ mod residue;
 #[cfg_attr(not(all(target_arch = "x86_64", unix)), allow(dead_code))]
 mod scene;
 
+use goppa::matrix::{Kernels, Matrix};
 use goppa::{Backend, Kem, ParameterSet};
 use scene::{Call, Scene, Watcher, batch_len, replay, step};
 
@@ -23,6 +24,9 @@ const SETS: [ParameterSet; 9] = [
     ParameterSet::EFrodo976Aes,
     ParameterSet::Frodo1344Shake,
 ];
+
+/// A wide tile and a narrow one.
+const KERNEL_COLUMNS: usize = 69;
 
 fn backends() -> impl Iterator<Item = Backend> {
     Backend::ALL
@@ -68,6 +72,37 @@ fn fits_128_kib(set: ParameterSet) {
             });
         }
     };
+    small_thread.spawn(calls).unwrap().join().unwrap();
+}
+
+/// Transposes `entries`, and multiplies the result by them.
+fn play_kernels(backend: Backend, entries: &[u16], outputs: &mut [u16], watch: Watcher) {
+    let kernels = Kernels::with_backend(backend).unwrap();
+    let (rows, columns) = (entries.len() / KERNEL_COLUMNS, KERNEL_COLUMNS);
+    let s = Matrix::new(entries, rows, columns).unwrap();
+    let (a, e) = outputs.split_at_mut(entries.len());
+    watch(&mut || {
+        let to = Matrix::new_mut(a, columns, rows).unwrap();
+        kernels.transpose(s, to).unwrap();
+    });
+    let a = Matrix::new(a, columns, rows).unwrap();
+    watch(&mut || {
+        let e = Matrix::new_mut(e, columns, columns).unwrap();
+        kernels.multiply_add(e, a, s).unwrap();
+    });
+}
+
+#[test]
+fn kernels_fit_128_kib() {
+    let calls = || {
+        for backend in backends() {
+            let entries = vec![3; 19 * KERNEL_COLUMNS];
+            let mut outputs = vec![0; entries.len() + KERNEL_COLUMNS.pow(2)];
+            play_kernels(backend, &entries, &mut outputs, &mut |call| call());
+            assert!(outputs[entries.len()..].iter().all(|&sum| sum == 19 * 9));
+        }
+    };
+    let small_thread = std::thread::Builder::new().stack_size(128 << 10);
     small_thread.spawn(calls).unwrap().join().unwrap();
 }
 

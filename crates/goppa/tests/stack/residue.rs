@@ -9,8 +9,8 @@ use std::{arch::asm, collections::HashSet, hint::black_box};
 use goppa::ParameterSet;
 
 use crate::{
-    backends, for_each_size, play_owned,
-    scene::{Call, Scene, Watcher, batch_len, is_frodo, secret_parts},
+    KERNEL_COLUMNS, backends, for_each_size, play_kernels, play_owned,
+    scene::{Call, Scene, Watcher, batch_len, is_frodo, noise, secret_parts},
 };
 
 /// How much dead stack is examined: twice what any call may use.
@@ -153,6 +153,25 @@ fn leaves_no_secret(set: ParameterSet) {
 }
 
 for_each_size!(leaves_no_secret);
+
+#[test]
+fn kernels_leave_no_entry() {
+    let mut entries = vec![0; 19 * KERNEL_COLUMNS];
+    let mut outputs = vec![0; entries.len() + KERNEL_COLUMNS.pow(2)];
+    for backend in backends() {
+        let mut runs = Vec::new();
+        for number in black_box(0..2) {
+            let bytes = noise(number, entries.len());
+            entries.splice(.., bytes.into_iter().map(|byte| u16::from(byte) * 251));
+            runs.push(dead_stacks(&mut |watch| {
+                play_kernels(backend, &entries, &mut outputs, watch)
+            }));
+        }
+        for (a, b) in runs[0].iter().zip(&runs[1]) {
+            assert_eq!(deepest_difference(a, b), None, "{backend}");
+        }
+    }
+}
 
 #[test]
 fn planted_secrets_are_found() {
