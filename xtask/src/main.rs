@@ -32,7 +32,7 @@ enum Task {
         /// For cortex-m4: check only this set, in full (may be repeated)
         #[arg(long, conflicts_with = "full")]
         set: Vec<String>,
-        /// For interop: run only this part (may be repeated)
+        /// For interop and lwe: run only this part (may be repeated)
         #[arg(long)]
         part: Vec<String>,
     },
@@ -95,14 +95,16 @@ fn run(task: Task) -> Result<()> {
             part,
         } => match area {
             _ if !set.is_empty() && area != Check::CortexM4 => bail!("only cortex-m4 takes --set"),
-            _ if !part.is_empty() && area != Check::Interop => bail!("only interop takes --part"),
+            _ if !part.is_empty() && !matches!(area, Check::Interop | Check::Lwe) => {
+                bail!("only interop and lwe take --part")
+            }
             Check::CortexM4 => check::cortex_m4::check(full, &set),
             Check::Interop => check::interop::check(full, &part),
             Check::ConstantTime => check::constant_time::check(full),
             Check::Avx512 => check::avx512::check(full),
             Check::Stack => check::stack::check(full),
             Check::Aarch64 => check::aarch64::check(full),
-            Check::Lwe => check::lwe::check(full),
+            Check::Lwe => check::lwe::check(full, &part),
         },
         Task::Measure { area, json } => match area {
             Measure::X86(options) => measure::x86::measure(&options, json),

@@ -6,7 +6,7 @@ use std::{
     process::{Command, Stdio},
 };
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
 use super::{cargo_for, has_avx512, program_for};
 use crate::arm::{Arm, V7_WITHOUT_NEON};
@@ -28,18 +28,33 @@ const UNIT: [&str; 3] = [PRODUCTS, TRANSPOSES, ALL_LIZARD];
 /// Both generators, both moduli, with a salt and without.
 const QUICK_SETS: [&str; 2] = ["FrodoKEM-640-AES", "eFrodoKEM-976-SHAKE"];
 
-pub fn check(full: bool) -> Result<()> {
-    x86(full)?;
-    let armv7 = Arm::v7()?;
-    for arm in [&armv7, &Arm::v8()?] {
-        arm_tests(arm, full)?;
-        arm_traces(arm, full)?;
+const PARTS: [&str; 3] = ["x86", "armv7", "aarch64"];
+
+/// Runs the named `parts`, or all if there are none.
+pub fn check(full: bool, parts: &[String]) -> Result<()> {
+    if let Some(unknown) = parts.iter().find(|part| !PARTS.contains(&part.as_str())) {
+        bail!("no part {unknown:?}: there are {}", PARTS.join(", "));
     }
-    println!("Clippy for ARMv7:");
-    armv7
-        .cargo(".", "clippy")?
-        .args(["--package=goppa-arch", "--", "--deny=warnings"])
-        .run()
+    let wanted = |name: &str| parts.is_empty() || parts.iter().any(|part| part == name);
+    if wanted("x86") {
+        x86(full)?;
+    }
+    if wanted("aarch64") {
+        let aarch64 = Arm::v8()?;
+        arm_tests(&aarch64, full)?;
+        arm_traces(&aarch64, full)?;
+    }
+    if wanted("armv7") {
+        let armv7 = Arm::v7()?;
+        arm_tests(&armv7, full)?;
+        arm_traces(&armv7, full)?;
+        println!("Clippy for ARMv7:");
+        armv7
+            .cargo(".", "clippy")?
+            .args(["--package=goppa-arch", "--", "--deny=warnings"])
+            .run()?;
+    }
+    Ok(())
 }
 
 fn x86(full: bool) -> Result<()> {
@@ -60,11 +75,11 @@ fn x86(full: bool) -> Result<()> {
     }
 
     // Bochs has neither threads nor files, which the public tests need.
-    let tests = if full { UNIT } else { QUICK };
+    let tests = if full { &UNIT } else { &UNIT[..2] };
     let mut cargo = cargo_for("avx512", ".", "test")?;
     cargo.args(UNIT_TESTS).args(["--", "--test-threads=1"]);
     cargo.args(tests);
-    run_tests(cargo, &tests, &all)?;
+    run_tests(cargo, tests, &all)?;
     let sets = if full { "frodo" } else { QUICK_SETS[0] };
     program_for("avx512", "frodo-vectors")?.arg(sets).run()
 }
