@@ -20,6 +20,8 @@ const SHAPES: [[usize; 3]; 4] = [[1, 1, 1], [19, 37, 7], [21, 663, 85], [16, 32,
 fn main() {
     let kems = kems();
     let kernels = Kernels::with_backend(kems[0].backend()).unwrap();
+    // The first call asks what the CPU has, and later ones remember.
+    goppa_arch::guarded::<0, _>(|| ());
     for shape in SHAPES {
         matrices(kernels, shape, "kernel", black_box(|_| ()));
     }
