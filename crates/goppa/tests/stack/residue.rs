@@ -159,6 +159,8 @@ fn kernels_leave_no_entry() {
     let mut entries = vec![0; 19 * KERNEL_COLUMNS];
     let mut outputs = vec![0; entries.len() + KERNEL_COLUMNS.pow(2)];
     for backend in backends() {
+        // A first call may detect the CPU, which leaves other return addresses.
+        play_kernels(backend, &entries, &mut outputs, &mut |call| call());
         let mut runs = Vec::new();
         for number in black_box(0..2) {
             let bytes = noise(number, entries.len());
