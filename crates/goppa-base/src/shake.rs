@@ -146,9 +146,17 @@ pub fn expand_each<V: Vector, L: Lanes, const LEN: usize>(
             permute::<V, L>(&mut state);
             let words: &[[u8; 8]] = bytemuck::cast_slice(&state);
             for (way, output) in outputs.chunks_exact_mut(len).enumerate() {
-                let block = output[start..len.min(start + RATE_128)].as_chunks_mut().0;
-                for (bytes, lanes) in block.iter_mut().zip(words.chunks_exact(ways)) {
-                    *bytes = lanes[way];
+                let rest = output[start..].as_chunks_mut().0;
+                let words = &words[way..][..RATE_128 / 8 * ways];
+                let copy = |block: &mut [[u8; 8]]| {
+                    for (i, bytes) in block.iter_mut().enumerate() {
+                        *bytes = words[i * ways];
+                    }
+                };
+                // A whole block has a constant length, so its copying unrolls.
+                match rest.first_chunk_mut::<{ RATE_128 / 8 }>() {
+                    Some(block) => copy(block),
+                    None => copy(rest),
                 }
             }
         }

@@ -6,12 +6,17 @@
 //! and a part for the column. Both are tabulated, which leaves eight rounds a block.
 
 #[cfg(target_arch = "x86_64")]
+mod fused;
+#[cfg(target_arch = "x86_64")]
 mod x86;
 
 use crate::Cpu;
 use core::ops::Range;
 
 type Block = [u8; 16];
+
+/// The table of column parts is padded to a multiple of this many columns.
+const GROUP_COLUMNS: usize = 64;
 
 /// A grid under one key.
 #[cfg_attr(not(target_arch = "x86_64"), expect(dead_code))]
@@ -27,7 +32,7 @@ impl<'a> Grid<'a> {
     /// Bytes of tables for a grid whose i and j stay below `side`, a multiple of 16.
     #[inline]
     pub const fn tables_len(side: usize) -> usize {
-        (side + side / 8) * size_of::<Block>()
+        (side + side.next_multiple_of(GROUP_COLUMNS) / 8) * size_of::<Block>()
     }
 
     /// The grid, if the back end has a faster way than a general AES library's.
@@ -49,5 +54,20 @@ impl<'a> Grid<'a> {
         let columns = &self.column_parts.as_chunks().0[columns.start / 16..columns.end / 16];
         // SAFETY: the CPU has the function's instructions, and `bytes` has room for every block.
         unsafe { (self.finish)(&self.round_keys, &self.row_parts[rows], columns, bytes) }
+    }
+
+    /// Where the back end has a faster way than generating and multiplying in turn: takes the grid
+    /// as a matrix A of words, does `b += A * s` for eight columns, and returns true. `scratch`
+    /// holds eight words for each column of A, counted up to a multiple of 64.
+    #[allow(unused_variables)]
+    pub fn add_product(&self, s_transposed: &[u16], b: &mut [u16], scratch: &mut [u16]) -> bool {
+        #[cfg(target_arch = "x86_64")]
+        if crate::backend::x86::Features::get().vaes() {
+            let parts = (self.row_parts, self.column_parts);
+            // SAFETY: the CPU has VAES, and a grid exists only where it has AVX2.
+            unsafe { fused::add_product(&self.round_keys, parts, s_transposed, b, scratch) };
+            return true;
+        }
+        false
     }
 }

@@ -11,7 +11,7 @@ use core::sync::atomic::{AtomicU8, Ordering};
 /// A 256-bit register. Only [`Cpu::run`](crate::Cpu::run) names this type, after detection.
 #[derive(Clone, Copy)]
 #[repr(transparent)]
-pub(crate) struct Ymm<const AVX512: bool>(__m256i);
+pub(crate) struct Ymm<const AVX512: bool>(pub(crate) __m256i);
 
 macro_rules! avx2 {
     ($intrinsics:expr) => {

@@ -93,9 +93,8 @@ fn expand_seed(cpu: Cpu, params: Params, seed: &[u8], secret: &mut [u8], mut wor
     let errors = workspace.take(2 * n * NARROW);
     sample(cpu, params, KEYGEN_DOMAIN, seed_se, errors);
     let (s_transposed, b) = errors.split_at_mut(n * NARROW);
-    let s = untranspose(cpu, s_transposed, &mut workspace);
-    let scratch = &mut workspace.take(1)[0];
-    PublicMatrix::new(cpu, params, public, &mut workspace.lend()).add_times(s, b, scratch);
+    let mut rest = workspace.lend();
+    PublicMatrix::new(cpu, params, public, &mut rest).add_times(s_transposed, b, rest);
     pack(params, b, &mut public[SEED_A_LEN..]);
 
     stored_rejection.copy_from_slice(rejection);

@@ -4,6 +4,7 @@
 //! the cache. SHAKE gives only whole rows.
 
 use super::params::{Generator, NARROW, Params, SEED_A_LEN};
+use super::untranspose;
 use crate::matrix::Matrix;
 use crate::matrix::product::{Scratch, multiply_add};
 use aes::Aes128Enc;
@@ -81,8 +82,22 @@ impl<'a> PublicMatrix<'a> {
     }
 
     /// `b += A * s`, where both have [`NARROW`] columns.
-    pub(super) fn add_times(&mut self, s: &[u16], b: &mut [u16], scratch: &mut Scratch) {
-        let cpu = self.cpu;
+    pub(super) fn add_times(
+        &mut self,
+        s_transposed: &[u16],
+        b: &mut [u16],
+        mut workspace: Workspace,
+    ) {
+        let scratch: &mut Scratch = &mut workspace.take(1)[0];
+        if let Source::AesGrid(grid) = &self.source
+            && grid.add_product(s_transposed, b, scratch)
+        {
+            return;
+        }
+        let (cpu, s) = (
+            self.cpu,
+            untranspose(self.cpu, s_transposed, &mut workspace),
+        );
         self.for_each_block(AES_LEFT_BLOCK, |i, j, a| {
             let b = Matrix::new(&mut b[i * NARROW..], a.rows, NARROW);
             let s = Matrix::new(&s[j * NARROW..], a.columns, NARROW);

@@ -60,7 +60,7 @@ impl Tile for ByDots {
 /// The sum of each vector's words: a transposition that adds as it goes.
 #[inline]
 #[target_feature(enable = "avx2")]
-fn totals(mut sums: [__m256i; 8]) -> __m128i {
+pub(crate) fn totals(mut sums: [__m256i; 8]) -> __m128i {
     for count in [4, 2, 1] {
         for i in 0..count {
             let (a, b) = (sums[i], sums[i + count]);

@@ -10,6 +10,7 @@ mod pairs;
 use super::{Shape, TiledJob, assert_block};
 use core::arch::x86_64::*;
 use dots::ByDots;
+pub(crate) use dots::totals;
 use pairs::ByPairs;
 
 pub(crate) fn run_avx2(shape: Shape, job: impl TiledJob) {
