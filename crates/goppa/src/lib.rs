@@ -92,3 +92,7 @@ struct Manual;
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/migration.md")]
 struct Migration;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/lwe.md")]
+struct LweManual;
