@@ -14,18 +14,19 @@ use crate::Cpu;
 use core::ops::Range;
 
 type Block = [u8; 16];
+/// Takes the round keys and the parts of rows and columns, and writes their blocks.
+type Finish = unsafe fn(&[Block; 11], &[Block], &[[Block; 2]], &mut [u8]);
 
 /// The table of column parts is padded to a multiple of this many columns.
 const GROUP_COLUMNS: usize = 64;
 
 /// A grid under one key.
-#[cfg_attr(not(target_arch = "x86_64"), expect(dead_code))]
 pub struct Grid<'a> {
     round_keys: [Block; 11],
     row_parts: &'a [Block],
     column_parts: &'a [Block],
     /// Only detection chooses this.
-    finish: unsafe fn(&[Block; 11], &[Block], &[[Block; 2]], &mut [u8]),
+    finish: Finish,
 }
 
 impl<'a> Grid<'a> {
