@@ -28,7 +28,7 @@ pub(super) struct PublicMatrix<'a> {
     block: &'a mut [u16],
 }
 
-#[expect(clippy::large_enum_variant, reason = "there is no heap")]
+#[allow(clippy::large_enum_variant, reason = "there is no heap")]
 enum Source<'a> {
     Shake(&'a [u8]),
     AesGrid(Grid<'a>),
