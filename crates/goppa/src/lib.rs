@@ -1,5 +1,6 @@
 //! Classic McEliece key encapsulation: all twenty parameter sets, in constant time, from servers
-//! down to microcontrollers.
+//! down to microcontrollers. FrodoKEM's twelve sets come through the same calls, and [`matrix`] has
+//! the kernels under it.
 //!
 //! # Security status
 //!
@@ -93,6 +94,7 @@ struct Manual;
 #[doc = include_str!("../../../docs/migration.md")]
 struct Migration;
 
+/// Likewise for the LWE page.
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/lwe.md")]
 struct LweManual;

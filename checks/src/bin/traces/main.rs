@@ -9,6 +9,7 @@ mod tracer;
 use std::hint::black_box;
 
 use goppa::{Backend, Kem};
+use goppa_arch::aes::Grid;
 use goppa_checks::{
     cpu, has_flag, kems,
     matrices::{Matrices, SHAPES},
@@ -46,6 +47,7 @@ fn main() {
         kernels(tracer, kems[0].backend(), secrets);
     }
     matrix_kernels(tracer, kems[0].backend(), secrets);
+    fused_aes_product(tracer, kems[0].backend(), secrets);
     for kem in kems {
         if is_frodo(kem.set()) {
             // It never retries. The second scene's ciphertext is a rejected one.
@@ -129,6 +131,28 @@ fn matrix_kernels(tracer: &mut Tracer, backend: Backend, secrets: usize) {
         backend != Backend::Avx512 || avx512_steps[SHAPES.len() - 1] > 2 * avx512_steps[0],
         "AVX-512 code did not run"
     );
+}
+
+/// Valgrind hides VAES, so Memcheck never reaches this part of FrodoKEM's key generation.
+fn fused_aes_product(tracer: &mut Tracer, backend: Backend, secrets: usize) {
+    // More than one group of columns, of which the last is padded.
+    const SIDE: usize = 80;
+    let mut tables = [0; Grid::tables_len(SIDE)];
+    let (mut s, mut b, mut scratch) = ([0; 8 * SIDE], [0; 8 * SIDE], [0; 16 * SIDE]);
+    let grid = Grid::new(cpu(backend), [7; 16], SIDE, &mut tables);
+    let Some(grid) = grid.filter(|grid| grid.add_product(&s, &mut b, &mut scratch)) else {
+        return println!("{backend}, product with AES: not run, since this CPU lacks VAES");
+    };
+    let outcome = tracer.compare(secrets, &mut |number, marker| {
+        let bytes = noise(number as u64, 4 * s.len());
+        for (word, bytes) in s.iter_mut().chain(&mut b).zip(bytes.as_chunks().0) {
+            *word = u16::from_le_bytes(*bytes);
+        }
+        marker();
+        black_box(grid.add_product(&s, &mut b, &mut scratch));
+        marker();
+    });
+    report(&format!("{backend}, product with AES"), outcome);
 }
 
 fn whole_calls(tracer: &mut Tracer, kem: Kem, calls: &[Call], scenes: &[Scene]) {
