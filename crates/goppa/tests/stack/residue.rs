@@ -66,7 +66,7 @@ impl<'a> Needles<'a> {
     fn of(set: ParameterSet, scene: &'a Scene) -> Self {
         let [head, body] = secret_parts(set).map(|part| &scene.secret[part]);
         // Control bits have runs of zeros, which are no secret. In FrodoKEM's S every other byte
-        // is only a sign.
+        // is only a sign, and a run of one or two small values is found in any stack.
         let key = if is_frodo(set) {
             [(head, 7), (body, 4)].to_vec()
         } else {
@@ -76,7 +76,7 @@ impl<'a> Needles<'a> {
         let telling = |(secret, least): (&'a [u8], usize)| {
             secret.windows(8).filter(move |bytes| {
                 let plain = bytes.iter().filter(|&&byte| byte != 0 && byte != 0xff);
-                plain.count() >= least
+                plain.clone().count() >= least && plain.collect::<HashSet<_>>().len() > 2
             })
         };
         let secrets = key.into_iter().chain(others.map(|secret| (secret, 7)));
