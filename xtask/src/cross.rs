@@ -2,14 +2,16 @@
 
 use std::{
     env,
-    fs::{self, File},
     path::{Path, PathBuf},
-    process::{Command, Stdio},
+    process::Command,
 };
 
-use anyhow::{Context, Result, ensure};
+use anyhow::Result;
 
-use crate::shell::{self, Run};
+use crate::{
+    conda,
+    shell::{self, Run},
+};
 
 const VERSION: &str = "1.94.0";
 
@@ -82,56 +84,12 @@ impl Toolchain {
     }
 }
 
-/// A folder outside the checkout, so that clones share what is installed there.
-fn cache() -> Result<PathBuf> {
-    let base = env::var_os("XDG_CACHE_HOME").map(PathBuf::from);
-    let base = base.or_else(|| Some(env::home_dir()?.join(".cache")));
-    let cache = base.context("HOME is not set")?.join("goppa");
-    fs::create_dir_all(&cache).with_context(|| format!("cannot create {}", cache.display()))?;
-    Ok(cache)
-}
-
 fn conda_prefix(target: &str) -> Result<PathBuf> {
-    let cache = cache()?;
-    let prefix = cache.join(format!("rust-{VERSION}"));
-    // Another clone may be installing.
-    let lock = File::create(cache.join("install.lock"))?;
-    lock.lock()?;
-
-    let mut packages = vec!["rust".to_owned(), "rust-src".to_owned()];
+    let mut names = vec!["rust".to_owned(), "rust-src".to_owned()];
     if PACKAGED.contains(&target) {
-        packages.push(format!("rust-std-{target}"));
+        names.push(format!("rust-std-{target}"));
     }
-    // micromamba writes a package's record once its files are in place.
-    let records: Vec<String> = fs::read_dir(prefix.join("conda-meta"))
-        .into_iter()
-        .flatten()
-        .filter_map(|entry| entry.ok()?.file_name().into_string().ok())
-        .collect();
-    packages.retain(|package| {
-        let start = format!("{package}-{VERSION}-");
-        !records.iter().any(|record| record.starts_with(&start))
-    });
-    if packages.is_empty() {
-        return Ok(prefix);
-    }
-
+    let packages: Vec<_> = names.iter().map(|name| (name.as_str(), VERSION)).collect();
     let advice = format!("Rust lacks a target: run `rustup target add {target}`");
-    let micromamba = || Command::new("micromamba");
-    let version = micromamba().arg("--version").stdout(Stdio::null()).status();
-    ensure!(version.is_ok(), advice);
-    eprintln!("installing Rust for {target} in {}", prefix.display());
-    micromamba()
-        .arg(if records.is_empty() {
-            "create"
-        } else {
-            "install"
-        })
-        .args(["--yes", "--quiet", "--override-channels"])
-        .args(["--channel=conda-forge", "--prefix"])
-        .arg(&prefix)
-        .args(packages.iter().map(|name| format!("{name}={VERSION}")))
-        .read()
-        .context(advice)?;
-    Ok(prefix)
+    conda::prefix(&format!("rust-{VERSION}"), &packages, &advice)
 }

@@ -5,9 +5,11 @@ mod aarch64;
 mod arm;
 mod bochs;
 mod check;
+mod conda;
 mod cortex_m4;
 mod cross;
 mod git;
+mod hardware;
 mod install;
 mod measure;
 mod python;
@@ -32,7 +34,7 @@ enum Task {
         /// For cortex-m4: check only this set, in full (may be repeated)
         #[arg(long, conflicts_with = "full")]
         set: Vec<String>,
-        /// For interop and lwe: run only this part (may be repeated)
+        /// For hardware, interop and lwe: run only this part (may be repeated)
         #[arg(long)]
         part: Vec<String>,
     },
@@ -46,6 +48,8 @@ enum Task {
     },
     /// Build and install a C library: header, shared and static library, and pkg-config file
     Install(install::Options),
+    /// Synthesise one module of `hw/rtl`, and print its size or its clock
+    Synthesise(hardware::synthesise::Options),
     /// Run a static x86-64 Linux program on an emulated CPU with AVX-512
     Emulate {
         program: PathBuf,
@@ -70,6 +74,8 @@ enum Check {
     Lwe,
     /// The C library, the Python package and key files work with other libraries and languages
     Interop,
+    /// The SystemVerilog lints clean, agrees with the library and has one timing for all secrets
+    Hardware,
 }
 
 #[derive(Subcommand)]
@@ -95,10 +101,13 @@ fn run(task: Task) -> Result<()> {
             part,
         } => match area {
             _ if !set.is_empty() && area != Check::CortexM4 => bail!("only cortex-m4 takes --set"),
-            _ if !part.is_empty() && !matches!(area, Check::Interop | Check::Lwe) => {
-                bail!("only interop and lwe take --part")
+            _ if !part.is_empty()
+                && !matches!(area, Check::Hardware | Check::Interop | Check::Lwe) =>
+            {
+                bail!("only hardware, interop and lwe take --part")
             }
             Check::CortexM4 => check::cortex_m4::check(full, &set),
+            Check::Hardware => check::hardware::check(full, &part),
             Check::Interop => check::interop::check(full, &part),
             Check::ConstantTime => check::constant_time::check(full),
             Check::Avx512 => check::avx512::check(full),
@@ -114,6 +123,7 @@ fn run(task: Task) -> Result<()> {
             Measure::Python => measure::python::measure(json),
         },
         Task::Install(options) => install::install(&options),
+        Task::Synthesise(options) => hardware::synthesise::synthesise(&options),
         Task::Emulate { program, arguments } => bochs::run(&program, &arguments),
     }
 }

@@ -25,14 +25,18 @@ impl Environment {
     /// The one with the pinned tools, which is kept between runs.
     pub fn tools() -> Result<Self> {
         let folder = shell::target(FOLDER).join("tools");
-        let pins = source("requirements-dev.txt");
+        Self::pinned(folder, &source("requirements-dev.txt"))
+    }
+
+    /// The one at `folder`, made anew unless it holds the packages that the file `pins` lists.
+    pub fn pinned(folder: PathBuf, pins: &Path) -> Result<Self> {
         let installed = folder.join("installed.txt");
-        let is_current = fs::read(&installed).ok() == Some(fs::read(&pins)?);
+        let is_current = fs::read(&installed).ok() == Some(fs::read(pins)?);
         if is_current && folder.join("bin/python").exists() {
             return Ok(Self(folder));
         }
         let tools = Self::create(folder)?;
-        tools.pip_install().arg("-r").arg(&pins).run()?;
+        tools.pip_install().arg("-r").arg(pins).read()?;
         fs::copy(pins, installed)?;
         Ok(tools)
     }

@@ -4,6 +4,7 @@ pub mod aarch64;
 pub mod avx512;
 pub mod constant_time;
 pub mod cortex_m4;
+pub mod hardware;
 pub mod interop;
 pub mod lwe;
 pub mod stack;

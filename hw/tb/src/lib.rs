@@ -1,0 +1,8 @@
+//! What the test benches share: Verilator's models as Rust values, and plain mathematics to hold
+//! them to. The Rust library is the reference for whole operations.
+
+pub mod code;
+pub mod field;
+pub mod model;
+pub mod simulation;
+pub mod vectors;

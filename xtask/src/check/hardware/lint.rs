@@ -1,0 +1,20 @@
+//! Verible's format and lint on every file. Verilator's `-Wall` holds for each model that a test builds.
+
+use anyhow::Result;
+
+use crate::{
+    hardware::{Tools, sources},
+    shell::Run,
+};
+
+pub fn check(tools: &Tools) -> Result<()> {
+    let files = [sources("rtl")?, sources("formal")?].concat();
+    tools
+        .command("verible-verilog-format")
+        .args(["--verify", "--inplace", "--failsafe_success=false"])
+        .args(&files)
+        .run()?;
+    tools.command("verible-verilog-lint").args(&files).run()?;
+    println!("Verible: {} files are formatted and clean", files.len());
+    Ok(())
+}

@@ -1,0 +1,31 @@
+//! `cargo xtask synthesise`: one design through one flow.
+
+use anyhow::Result;
+use clap::{Args, ValueEnum};
+
+use super::{Design, Tools, ecp5, xc7};
+
+#[derive(Args)]
+pub struct Options {
+    target: Target,
+    /// A module and its parameters, such as goppa_decoder,Size=348864,Fast=1
+    design: Design,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Target {
+    /// LUTs, flip-flops and block RAM of a Xilinx 7-series FPGA
+    Xc7,
+    /// The clock after placing and routing on a Lattice ECP5
+    Ecp5,
+}
+
+pub fn synthesise(Options { target, design }: &Options) -> Result<()> {
+    let tools = &Tools::install()?;
+    let figures = match target {
+        Target::Xc7 => xc7::resources(tools, design)?,
+        Target::Ecp5 => ecp5::route(tools, design)?,
+    };
+    println!("{}", serde_json::to_string_pretty(&figures)?);
+    Ok(())
+}
