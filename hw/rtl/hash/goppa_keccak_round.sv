@@ -1,0 +1,56 @@
+// One round of Keccak-f[1600], from FIPS 202. Combinational.
+//
+// Lane (x, y) is entry x + 5y. The round constants come from the standard's shift register, which
+// holds 1 before the first round and takes seven steps in each.
+module goppa_keccak_round (
+    input  logic [24:0][63:0] lanes_i,
+    input  logic [ 7:0]       lfsr_i,
+    output logic [24:0][63:0] lanes_o,
+    output logic [ 7:0]       lfsr_o
+);
+  // How far rho rotates a lane: the triangular numbers, along the walk (x, y) -> (y, 2x + 3y).
+  function automatic int rho_offset(int lane);
+    int at = 1;
+    for (int step = 1; step <= 24; step++) begin
+      if (at == lane) return step * (step + 1) / 2 % 64;
+      at = pi_target(at);
+    end
+    return 0;
+  endfunction
+
+  function automatic int pi_target(int lane);
+    return lane / 5 + 5 * ((2 * (lane % 5) + 3 * (lane / 5)) % 5);
+  endfunction
+
+  function automatic logic [63:0] rotated(logic [63:0] lane, int by);
+    return lane << by | lane >> (64 - by);
+  endfunction
+
+  logic [63:0] parity[5], theta[5], moved[25], iota;
+
+  for (genvar x = 0; x < 5; x++) begin : g_column
+    assign parity[x] = lanes_i[x] ^ lanes_i[x+5] ^ lanes_i[x+10] ^ lanes_i[x+15] ^ lanes_i[x+20];
+    assign theta[x]  = parity[(x+4)%5] ^ rotated(parity[(x+1)%5], 1);
+  end
+
+  for (genvar lane = 0; lane < 25; lane++) begin : g_lane
+    localparam int X = lane % 5;
+    localparam int Row = lane - X;
+    localparam int Target = pi_target(lane);
+    localparam int Offset = rho_offset(lane);
+
+    assign moved[Target] = rotated(lanes_i[lane] ^ theta[X], Offset);
+    assign lanes_o[lane] = moved[lane] ^ (~moved[Row+(X+1)%5] & moved[Row+(X+2)%5])
+        ^ (lane == 0 ? iota : '0);
+  end
+
+  always_comb begin
+    iota   = '0;
+    lfsr_o = lfsr_i;
+    for (int j = 0; j < 7; j++) begin
+      iota[2**j-1] = lfsr_o[0];
+      // x^8 + x^6 + x^5 + x^4 + 1
+      lfsr_o = (lfsr_o << 1) ^ (8'h71 & {8{lfsr_o[7]}});
+    end
+  end
+endmodule
