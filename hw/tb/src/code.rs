@@ -92,4 +92,40 @@ impl Code {
             support: order[..n].iter().map(element).collect(),
         }
     }
+
+    /// A random code with t of 2 or 3, where having no root makes g irreducible.
+    pub fn small(size: Size, random: &mut fastrand::Rng) -> Self {
+        assert!(matches!(size.t, 2 | 3));
+        let field = size.field();
+        let mut support: Vec<u16> = (0..1 << size.m).collect();
+        let goppa = loop {
+            let lower = (0..size.t).map(|_| field.random(random));
+            let goppa: Vec<u16> = lower.chain([1]).collect();
+            if support.iter().all(|&x| field.evaluate(&goppa, x) != 0) {
+                break goppa;
+            }
+        };
+        random.shuffle(&mut support);
+        support.truncate(size.n);
+        Self {
+            size,
+            goppa,
+            support,
+        }
+    }
+
+    /// The sums of alpha^i / g(alpha)^`power` over the support at `positions`, for i below `count`.
+    pub fn syndromes(&self, positions: &[usize], power: usize, count: usize) -> Vec<u16> {
+        let field = self.size.field();
+        let mut sums = vec![0; count];
+        for alpha in positions.iter().map(|&position| self.support[position]) {
+            let inverse = field.invert(field.evaluate(&self.goppa, alpha));
+            let mut term = (0..power).fold(1, |term, _| field.multiply(term, inverse));
+            for sum in &mut sums {
+                *sum ^= term;
+                term = field.multiply(term, alpha);
+            }
+        }
+        sums
+    }
 }

@@ -2,6 +2,7 @@
 //! them to. The Rust library is the reference for whole operations.
 
 pub mod code;
+pub mod decoder;
 pub mod field;
 pub mod model;
 pub mod simulation;
