@@ -1,5 +1,6 @@
 //! The open hardware flow: its tools, and the designs that they are given.
 
+pub mod cells;
 pub mod ecp5;
 pub mod synthesise;
 pub mod xc7;
@@ -86,7 +87,7 @@ pub fn sources(folder: &str) -> Result<Vec<PathBuf>> {
     Ok(files)
 }
 
-/// A module and its parameters, written as `goppa_decoder,Size=348864,Fast=1`.
+/// A module and its parameters, written as `goppa_decoder,M=12,N=3488,T=64`.
 #[derive(Clone)]
 pub struct Design {
     pub module: String,

@@ -3,12 +3,12 @@
 use anyhow::Result;
 use clap::{Args, ValueEnum};
 
-use super::{Design, Tools, ecp5, xc7};
+use super::{Design, Tools, cells, ecp5, xc7};
 
 #[derive(Args)]
 pub struct Options {
     target: Target,
-    /// A module and its parameters, such as goppa_decoder,Size=348864,Fast=1
+    /// A module and its parameters, such as goppa_decoder,M=12,N=3488,T=64
     design: Design,
 }
 
@@ -18,6 +18,8 @@ enum Target {
     Xc7,
     /// The clock after placing and routing on a Lattice ECP5
     Ecp5,
+    /// Area and clock in 180 nm standard cells, before layout
+    Cells,
 }
 
 pub fn synthesise(Options { target, design }: &Options) -> Result<()> {
@@ -25,6 +27,7 @@ pub fn synthesise(Options { target, design }: &Options) -> Result<()> {
     let figures = match target {
         Target::Xc7 => xc7::resources(tools, design)?,
         Target::Ecp5 => ecp5::route(tools, design)?,
+        Target::Cells => cells::implement(tools, design)?,
     };
     println!("{}", serde_json::to_string_pretty(&figures)?);
     Ok(())

@@ -35,6 +35,22 @@ pub fn run(tools: &Tools, design: &Design, folder: &Path, flags: &str, script: &
         .with_context(|| format!("see {}", log.display()))
 }
 
+/// How many instances of `module` there are in `design`.
+pub fn instances(tools: &Tools, design: &Design, module: &str) -> Result<f64> {
+    let folder = design.folder("instances")?;
+    let flags = format!("--ignore-assertions --blackboxed-module {module}");
+    run(
+        tools,
+        design,
+        &folder,
+        &flags,
+        "tee -o cells.json stat -json",
+    )?;
+    let statistics = Statistics::read(&folder.join("cells.json"))?;
+    let count = statistics.cells().get(module).copied();
+    count.with_context(|| format!("{design} has no {module}"))
+}
+
 /// What `stat -json` wrote to `file`.
 pub struct Statistics(Value);
 

@@ -1,20 +1,33 @@
 //! `cargo xtask check hardware`. The test benches are in `hw/tb`, one test file a part.
 
+mod formal;
 mod lint;
+mod package;
 
 use anyhow::Result;
 
 use crate::{hardware::Tools, shell::Run};
 
-/// Runs `parts`, or all: `lint`, and the test files by their names.
+type Part = fn(&Tools) -> Result<()>;
+
+/// The parts that are not test benches.
+const OTHER_PARTS: [(&str, Part); 3] = [
+    ("lint", lint::check),
+    ("package", package::check),
+    ("formal", formal::check),
+];
+
+/// Runs `parts`, or all: `lint`, `package`, `formal`, and the test files by their names.
 pub fn check(full: bool, parts: &[String]) -> Result<()> {
     let tools = &Tools::install()?;
-    let is_wanted = |part: &str| parts.is_empty() || parts.iter().any(|name| name == part);
-    if is_wanted("lint") {
-        lint::check(tools)?;
+    for (name, check) in OTHER_PARTS {
+        if parts.is_empty() || parts.iter().any(|part| part == name) {
+            check(tools)?;
+        }
     }
 
-    let files: Vec<_> = parts.iter().filter(|&part| part != "lint").collect();
+    let is_bench = |part: &&String| OTHER_PARTS.iter().all(|(name, _)| name != part);
+    let files: Vec<_> = parts.iter().filter(is_bench).collect();
     if parts.is_empty() || !files.is_empty() {
         let mut benches = tools.benches("test");
         benches.args(files.iter().map(|file| format!("--test={file}")));
