@@ -8,7 +8,13 @@ use goppa_hardware::{
 };
 
 /// Cycles to the verdict, as `docs/decoder.md` lists them: the paper's configuration, and the fast.
-const CYCLES: [[usize; 2]; 5] = [[0, 0], [0, 0], [0, 0], [13061, 3911], [0, 0]];
+const CYCLES: [[usize; 2]; 5] = [
+    [6464, 1899],
+    [9439, 3164],
+    [13377, 4267],
+    [13061, 3911],
+    [14881, 4361],
+];
 
 /// Finishes decapsulation around the decoder, for a set without `pc`.
 fn decapsulate(decoder: &mut Decoder, size: Size, s: &[u8], ciphertext: &[u8]) -> (Vec<u8>, usize) {
