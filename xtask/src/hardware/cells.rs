@@ -59,7 +59,8 @@ pub fn implement(tools: &Tools, design: &Design) -> Result<Figures> {
         fs::copy(source("syn").join(file), folder.join(file))?;
     }
     let script = fs::read_to_string(source("syn/cells.ys"))?;
-    yosys::run(tools, design, &folder, "--ignore-assertions", &script)?;
+    let flags = "--ignore-assertions -DGOPPA_RAM_IN_FLIP_FLOPS";
+    yosys::run(tools, design, &folder, flags, &script)?;
 
     let timing = tools
         .command("sta")
