@@ -8,7 +8,7 @@
 //! size, and Germany's BSI [advises against][bsi] Classic McEliece in new developments. No
 //! practical attack is reported. This crate is for those who already depend on the scheme, for
 //! hybrids and for research: do not protect data with it alone. **The code is unaudited.**
-//! `docs/security.md` in the repository has the rest.
+//! The crate `goppa-age` encrypts files with a hybrid. `docs/security.md` in the repository has the rest.
 //!
 //! [bsi]: https://www.bsi.bund.de/SharedDocs/Downloads/EN/BSI/Crypto/Notes_Classic_McEliece.pdf
 //!

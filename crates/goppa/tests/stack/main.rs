@@ -4,6 +4,8 @@
 //! release and debug profiles.
 
 #[cfg(all(target_arch = "x86_64", unix))]
+mod dead_stack;
+#[cfg(all(target_arch = "x86_64", unix))]
 mod residue;
 #[cfg_attr(not(all(target_arch = "x86_64", unix)), allow(dead_code))]
 mod scene;

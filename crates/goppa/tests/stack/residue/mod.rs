@@ -4,46 +4,16 @@
 //! transposed ones. So each call also runs on two secrets at the same addresses, over a freshly painted
 //! stack, and the dead stack and the workspace must come out the same byte for byte.
 
-use std::{arch::asm, collections::HashSet, hint::black_box};
+use std::{collections::HashSet, hint::black_box};
 
 use goppa::ParameterSet;
 
 use crate::{
-    KERNEL_COLUMNS, backends, for_each_size, play_kernels, play_owned,
+    KERNEL_COLUMNS, backends,
+    dead_stack::{PAINT, WINDOW, dead_stack},
+    for_each_size, play_kernels, play_owned,
     scene::{Call, Scene, Watcher, batch_len, is_frodo, noise, secret_parts},
 };
-
-/// How much dead stack is examined: twice what any call may use.
-const WINDOW: usize = 256 << 10;
-const PAINT: u8 = 0x5a;
-
-/// Paints the stack, makes `call`, and returns the dead stack, lowest address first.
-fn dead_stack(mut call: &mut dyn FnMut()) -> Vec<u8> {
-    extern "C" fn enter(call: &mut &mut dyn FnMut()) {
-        call();
-    }
-
-    let mut copy = vec![0; WINDOW];
-    // SAFETY: assembly may use the stack below rsp, and a test's thread has `WINDOW` bytes of it
-    // to spare. The pushes keep rsp aligned, rbx and rbp are restored, and `copy` has `WINDOW` bytes.
-    unsafe {
-        asm!(
-            "push rbx", "push rbp", "push rdi", "push rsi",
-            "lea rdi, [rsp - {window}]", "mov ecx, {window}", "mov eax, {paint}", "rep stosb",
-            // The call pushes these, and they would carry our loop counters into the comparison.
-            ".irp register, rbx, rbp, rdx, rsi, r8, r9, r10, r11, r12, r13, r14, r15",
-            "xor \\register, \\register",
-            ".endr",
-            "mov rdi, [rsp]", "call {enter}",
-            "mov rdi, [rsp + 8]", "lea rsi, [rsp - {window}]", "mov ecx, {window}", "rep movsb",
-            "add rsp, 16", "pop rbp", "pop rbx",
-            window = const WINDOW, paint = const PAINT, enter = sym enter,
-            in("rdi") copy.as_mut_ptr(), in("rsi") &raw mut call,
-            out("r12") _, out("r13") _, out("r14") _, out("r15") _, clobber_abi("C"),
-        );
-    }
-    copy
-}
 
 /// The dead stack after each step of `play`.
 fn dead_stacks(play: &mut dyn FnMut(Watcher)) -> Vec<Vec<u8>> {

@@ -1,0 +1,89 @@
+//! What can go wrong.
+
+use std::{fmt, io};
+
+use crate::{MAX_RECIPIENTS, header};
+
+/// Why a call failed. No message holds a secret.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum Error {
+    /// An identity or recipient file cannot be read, as the text describes.
+    KeyFile(String),
+    /// There are no recipients, or more than [`MAX_RECIPIENTS`].
+    RecipientCount,
+    /// The input is not an age v1 file.
+    NotAge,
+    /// The file is for a passphrase or for other kinds of recipient, and for none of ours.
+    OtherRecipients,
+    /// None of the identities opens the file. A damaged stanza looks the same.
+    WrongIdentity,
+    /// The file's header is over the limits, which `docs/age.md` gives.
+    HeaderTooLarge,
+    /// The file is damaged or cut short, as the text describes.
+    Damaged(String),
+    /// The input's own error.
+    Read(io::Error),
+    /// The output's own error.
+    Write(io::Error),
+    /// The system's generator failed, or this CPU lacks the back end.
+    Kem(goppa::Error),
+}
+
+impl Error {
+    pub(crate) fn key_file(cause: impl fmt::Display) -> Self {
+        Self::KeyFile(cause.to_string())
+    }
+
+    pub(crate) fn damaged(cause: impl fmt::Display) -> Self {
+        Self::Damaged(cause.to_string())
+    }
+
+    /// Packs the error for a trip through age, which passes on only those of `io`.
+    pub(crate) fn pack(self) -> io::Error {
+        io::Error::other(self)
+    }
+
+    /// Undoes `pack`. Any other error is age's verdict on what it read.
+    pub(crate) fn unpack(error: io::Error) -> Self {
+        error.downcast().unwrap_or_else(Self::damaged)
+    }
+}
+
+impl From<goppa::Error> for Error {
+    fn from(error: goppa::Error) -> Self {
+        Self::Kem(error)
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::KeyFile(cause) => f.write_str(cause),
+            Self::RecipientCount => write!(f, "a file takes 1 to {MAX_RECIPIENTS} recipients"),
+            Self::NotAge => f.write_str(
+                "not an age v1 file, which starts with age-encryption.org/v1 \
+                 or -----BEGIN AGE ENCRYPTED FILE-----",
+            ),
+            Self::OtherRecipients => f.write_str(
+                "the file is encrypted to a passphrase or another kind of age key, \
+                 and to no Goppa recipient",
+            ),
+            Self::WrongIdentity => f.write_str(
+                "no identity matches: the file is for someone else, or its header is damaged",
+            ),
+            Self::HeaderTooLarge => write!(
+                f,
+                "the header is over the limit of {} stanzas or {} MiB",
+                header::MAX_STANZAS,
+                header::MAX_LEN >> 20
+            ),
+            Self::Damaged(cause) => write!(f, "the file is damaged or cut short: {cause}"),
+            Self::Read(error) => write!(f, "cannot read the input: {error}"),
+            Self::Write(error) => write!(f, "cannot write the output: {error}"),
+            Self::Kem(error) => error.fmt(f),
+        }
+    }
+}
+
+impl std::error::Error for Error {}

@@ -1,0 +1,52 @@
+//! File encryption in the [age](https://age-encryption.org) format, to a hybrid of Classic McEliece
+//! (`mceliece6688128f`) and X-Wing (ML-KEM-768 with X25519). It is designed to hold while any of
+//! the three does.
+//!
+//! **The stanza is our own unaudited construction**, and age's built-in post-quantum keys are enough
+//! for most people. Classic McEliece alone was weakened on paper in 2026. `docs/age.md` and
+//! `docs/security.md` in the repository have the rest.
+//!
+//! ```
+//! use goppa_age::{Format, Identity};
+//!
+//! let identity = Identity::generate()?;
+//! let recipient = identity.recipient()?;
+//!
+//! let (mut encrypted, mut decrypted) = (Vec::new(), Vec::new());
+//! goppa_age::encrypt([&recipient], Format::Binary, &b"hello"[..], &mut encrypted)?;
+//! goppa_age::decrypt([&identity], &encrypted[..], &mut decrypted)?;
+//! assert_eq!(decrypted, b"hello");
+//! # Ok::<(), goppa_age::Error>(())
+//! ```
+//!
+//! With the feature `age-0_13`, [`Recipient`] and [`Identity`] implement the `age` crate's traits of
+//! those names, and so mix with its other post-quantum recipients.
+
+#![forbid(unsafe_code)]
+
+#[cfg(feature = "age-0_13")]
+mod age_0_13;
+mod armor;
+mod bech32;
+mod error;
+mod file;
+mod header;
+mod identity;
+mod recipient;
+mod stanza;
+mod text;
+
+pub use error::Error;
+pub use file::{Format, MAX_RECIPIENTS, decrypt, encrypt};
+pub use identity::Identity;
+pub use recipient::Recipient;
+
+/// Runs `work`, then wipes the stack that it used, where X-Wing and age leave copies of secrets.
+fn guarded<R>(work: impl FnOnce() -> R) -> R {
+    goppa_arch::guarded::<{ 96 << 10 }, R>(work)
+}
+
+/// Runs the manual's examples as tests.
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/age.md")]
+struct Manual;

@@ -1,0 +1,53 @@
+//! Every call fits a small thread, and wipes the stack that it used.
+
+#[cfg(all(target_arch = "x86_64", unix))]
+#[path = "../../../goppa/tests/stack/dead_stack.rs"]
+mod dead_stack;
+
+use super::*;
+
+/// Passes each call that handles a secret to `watch`.
+fn every_call(watch: &mut dyn FnMut(&mut dyn FnMut())) {
+    let line = BOB.identity.encode();
+    let fresh = || Identity::decode(line.as_ref()).unwrap();
+    watch(&mut || assert_eq!(fresh().encode().as_ref(), line.as_ref()));
+    watch(&mut || assert_eq!(fresh().recipient().unwrap(), BOB.recipient));
+    for format in [Format::Binary, Format::Armor] {
+        let mut file = Vec::new();
+        watch(&mut || file = to_bob(format, b"hi"));
+        watch(&mut || assert_eq!(open(&fresh(), &file).unwrap(), b"hi"));
+    }
+}
+
+#[test]
+fn every_call_fits_128_kib() {
+    let calls = || {
+        every_call(&mut |call| call());
+        let file = BOB.recipient.encode();
+        assert_eq!(Recipient::decode(&file).unwrap(), BOB.recipient);
+    };
+    let small_thread = std::thread::Builder::new().stack_size(128 << 10);
+    small_thread.spawn(calls).unwrap().join().unwrap();
+}
+
+/// Most of the secrets are inside other crates, so this asks that nothing at all is left.
+#[cfg(all(target_arch = "x86_64", unix))]
+#[test]
+fn the_stack_is_wiped() {
+    use dead_stack::{PAINT, WINDOW, dead_stack};
+
+    /// The frames above the guard, which hold no secret.
+    const ABOVE: usize = 2 << 10;
+    /// The wipe's own return addresses.
+    const ALLOWED: usize = 32;
+    let bytes_left = |call: &mut dyn FnMut()| {
+        let stack = dead_stack(call);
+        let below = stack[..WINDOW - ABOVE].iter();
+        below.filter(|&&byte| byte != 0 && byte != PAINT).count()
+    };
+    every_call(&mut |call| {
+        let left = bytes_left(call);
+        assert!(left <= ALLOWED, "{left} bytes");
+    });
+    assert!(bytes_left(&mut || _ = std::hint::black_box([1u8; 2 * ABOVE])) > ALLOWED);
+}
