@@ -16,7 +16,7 @@ Example:
 A FILE of - is standard input or output.
 GOPPA_BACKEND=portable|avx2|avx512|neon picks the back end; the default is the fastest.";
 
-/// Classic McEliece and FrodoKEM keys and key exchanges
+/// Classic McEliece and FrodoKEM keys and key exchanges, and file encryption with a hybrid
 #[derive(Parser)]
 #[command(name = "goppa", version, after_help = OVERVIEW)]
 pub enum Command {
@@ -56,6 +56,25 @@ pub enum Command {
     /// Time each operation on this machine
     #[command(after_help = "Example:\n  goppa bench --set mceliece348864f")]
     Bench(Bench),
+    /// Make an identity, which opens encrypted files, and its recipient file
+    #[command(after_help = "Example:\n  goppa identity --output bob.id --recipient bob.pem")]
+    Identity(Identity),
+    /// Rebuild a recipient file, or install one for age, and print its age1goppa1... string
+    #[command(
+        override_usage = "goppa recipient (--identity <FILE> --output <FILE> [--force] | --install <FILE>)",
+        after_help = "Example:\n  goppa recipient --install bob.pem"
+    )]
+    Recipient(Recipient),
+    /// Encrypt a file in age's format
+    #[command(
+        after_help = "Example:\n  goppa encrypt --recipient bob.pem --output notes.age notes.txt"
+    )]
+    Encrypt(Encrypt),
+    /// Decrypt an age file, binary or armoured
+    #[command(
+        after_help = "Example:\n  goppa decrypt --identity bob.id --output notes.txt notes.age"
+    )]
+    Decrypt(Decrypt),
 }
 
 #[derive(Args)]
@@ -205,6 +224,74 @@ pub struct Bench {
     /// Print JSON
     #[arg(long)]
     pub json: bool,
+}
+
+#[derive(Args)]
+pub struct Identity {
+    /// Where to write the identity, which is secret
+    #[arg(long, value_name = "FILE")]
+    pub output: PathBuf,
+    /// Where to write the recipient file, which is for those who encrypt
+    #[arg(long, value_name = "FILE")]
+    pub recipient: PathBuf,
+    /// Replace existing files
+    #[arg(long)]
+    pub force: bool,
+}
+
+#[derive(Args)]
+pub struct Recipient {
+    /// The identity whose recipient file to rebuild
+    #[arg(
+        long,
+        value_name = "FILE",
+        required_unless_present = "install",
+        requires = "output"
+    )]
+    pub identity: Option<PathBuf>,
+    /// Where to write the recipient file
+    #[arg(long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+    /// Copy this recipient file to the key directory, where age-plugin-goppa finds it
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["identity", "output"])]
+    pub install: Option<PathBuf>,
+    /// Replace an existing file
+    #[arg(long)]
+    pub force: bool,
+}
+
+#[derive(Args)]
+pub struct Encrypt {
+    /// A recipient file (may be repeated)
+    #[arg(long, value_name = "FILE", required = true)]
+    pub recipient: Vec<PathBuf>,
+    /// Write text in place of raw bytes
+    #[arg(long)]
+    pub armor: bool,
+    #[command(flatten)]
+    pub streams: Streams,
+}
+
+#[derive(Args)]
+pub struct Decrypt {
+    /// A file of identities (may be repeated)
+    #[arg(long, value_name = "FILE", required = true)]
+    pub identity: Vec<PathBuf>,
+    #[command(flatten)]
+    pub streams: Streams,
+}
+
+#[derive(Args)]
+pub struct Streams {
+    /// Where to write the result
+    #[arg(long, value_name = "FILE", default_value = "-")]
+    pub output: PathBuf,
+    /// The file to read
+    #[arg(default_value = "-")]
+    pub input: PathBuf,
+    /// Replace an existing file
+    #[arg(long)]
+    pub force: bool,
 }
 
 #[derive(Clone, Copy, ValueEnum)]

@@ -25,6 +25,13 @@ impl Failure {
         Self::Run(format!("{file}: {cause}"))
     }
 
+    pub fn into_message(self) -> String {
+        match self {
+            Self::Usage(message) | Self::Run(message) => message,
+            Self::ReaderLeft => "the reader has left".into(),
+        }
+    }
+
     pub fn report(self) -> ExitCode {
         let (message, status) = match self {
             Self::Usage(message) => (message, 2),
@@ -40,6 +47,12 @@ impl Failure {
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
         Self::Run(with_advice(&error))
+    }
+}
+
+impl From<goppa_age::Error> for Failure {
+    fn from(error: goppa_age::Error) -> Self {
+        Self::Run(error.to_string())
     }
 }
 

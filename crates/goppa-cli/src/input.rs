@@ -8,9 +8,10 @@ use std::{
 };
 
 use goppa::{
-    Error, Item,
+    Backend, Error, Item,
     key_file::{KeyFile, MAX_LEN, Problem},
 };
+use goppa_age::{Identity, Recipient};
 use zeroize::Zeroize;
 
 use crate::{
@@ -26,11 +27,7 @@ pub struct Input {
 
 impl Input {
     pub fn read(path: &Path) -> Result<Self> {
-        let (name, file) = if stdio::is_standard(path) {
-            ("standard input".to_owned(), stdio::unbuffered(io::stdin()))
-        } else {
-            (path.display().to_string(), File::open(path))
-        };
+        let (name, file) = stdio::open(path);
         // A pipe does not tell its length, and pages that are never touched cost nothing.
         let mut input = Self {
             name,
@@ -50,6 +47,22 @@ impl Input {
         parse(&self.bytes).map_err(|error| self.blame(self.explain(&error)))
     }
 
+    pub fn recipient(&self, backend: Backend) -> Result<Recipient> {
+        let recipient = Recipient::decode(&self.bytes).map_err(|error| self.blame(error))?;
+        Ok(recipient.with_backend(backend)?)
+    }
+
+    pub fn identity(&self, backend: Backend) -> Result<Identity> {
+        let identity = Identity::decode(&self.bytes).map_err(|error| self.blame(error))?;
+        Ok(identity.with_backend(backend)?)
+    }
+
+    pub fn identities(&self, backend: Backend) -> Result<Vec<Identity>> {
+        let all = Identity::decode_all(&self.bytes).map_err(|error| self.blame(error))?;
+        let on_backend = |identity: Identity| Ok(identity.with_backend(backend)?);
+        all.into_iter().map(on_backend).collect()
+    }
+
     /// A seed or ciphertext in hex or Base64 fails on its length, but the key reader knows the cause.
     fn explain(&self, error: &Error) -> String {
         if let Error::Length {
@@ -63,6 +76,13 @@ impl Input {
         {
             let cause = with_advice(&cause);
             return format!("the {item} takes {expected} bytes, not {actual}: {cause}");
+        }
+        // No key is this short, so none is read as text here.
+        if matches!(error, Error::KeyFile(_))
+            && self.bytes.len() < 1024
+            && Identity::decode_all(&self.bytes).is_ok()
+        {
+            return "this is an identity, which is for `goppa decrypt`, and not a bare key".into();
         }
         with_advice(error)
     }

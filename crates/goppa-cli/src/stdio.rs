@@ -15,6 +15,25 @@ pub fn is_standard(path: &Path) -> bool {
     path == Path::new("-")
 }
 
+/// Opens an input, and gives its name for messages.
+pub fn open(path: &Path) -> (String, io::Result<File>) {
+    if is_standard(path) {
+        return ("standard input".to_owned(), unbuffered(io::stdin()));
+    }
+    let (name, file) = (path.display().to_string(), File::open(path));
+    // An identity given in place of its file's name must not be printed.
+    let upper = name.to_ascii_uppercase();
+    if file.is_err()
+        && ["AGE-PLUGIN-GOPPA-1", "AGE-SECRET-KEY-"]
+            .iter()
+            .any(|kind| upper.contains(kind))
+    {
+        let advice = io::Error::other("give the name of a file that holds it");
+        return ("an identity on the command line".to_owned(), Err(advice));
+    }
+    (name, file)
+}
+
 #[cfg(not(windows))]
 pub fn unbuffered(stream: impl std::os::fd::AsFd) -> io::Result<File> {
     stream.as_fd().try_clone_to_owned().map(File::from)

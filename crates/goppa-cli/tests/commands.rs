@@ -35,9 +35,9 @@ fn the_example_in_the_help_works_on_the_default_set() {
 
 #[test]
 fn every_command_shows_an_example() {
-    for name in [
-        "demo", "sets", "keygen", "encap", "decap", "pubkey", "inspect", "convert", "kat", "bench",
-    ] {
+    let names = "demo sets keygen encap decap pubkey inspect convert kat bench \
+                 identity recipient encrypt decrypt";
+    for name in names.split(' ') {
         assert!(
             Folder::new()
                 .ok(&format!("{name} --help"))

@@ -1,7 +1,9 @@
 //! The subcommands. Those that write files check their outputs before they do any work.
 
 pub mod convert;
+pub mod encryption;
 pub mod exchange;
+pub mod identities;
 pub mod inspect;
 pub mod kat;
 pub mod keys;

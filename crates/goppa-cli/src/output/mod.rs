@@ -3,6 +3,9 @@
 //! Each file is written under a temporary name beside its target and renamed once all are on disk.
 //! If a later step fails, the earlier renames are undone.
 
+mod interrupt;
+mod stream;
+
 use std::{
     fs::{self, File},
     io::{self, IsTerminal, Write},
@@ -10,7 +13,7 @@ use std::{
 };
 
 use goppa::key_file::Format;
-use tempfile::{Builder, TempPath};
+use tempfile::{Builder, NamedTempFile, TempPath};
 
 use crate::{
     failure::{Failure, Result},
@@ -27,7 +30,7 @@ pub enum Access {
     Secret,
 }
 
-/// A place that has been checked for writing. Nothing is created until [`write_all`].
+/// A place that has been checked for writing. Nothing is created until it is written.
 pub struct Output {
     name: String,
     target: Target,
@@ -68,7 +71,7 @@ impl Output {
         }
     }
 
-    fn blame(&self, error: io::Error) -> Failure {
+    pub fn blame(&self, error: io::Error) -> Failure {
         match error.kind() {
             io::ErrorKind::AlreadyExists => Failure::about(&self.name, EXISTS),
             _ => Failure::about(&self.name, error),
@@ -162,15 +165,19 @@ pub fn write_all(outputs: &[(Output, &[u8])]) -> Result<()> {
 }
 
 fn stage(target: &Path, bytes: &[u8], access: Access) -> io::Result<TempPath> {
-    let mut options = File::options();
-    options.write(true).create_new(true);
-    restrict(&mut options, access);
-    let mut file = Builder::new()
-        .prefix(".goppa-")
-        .make_in(folder_of(target), |path| options.open(path))?;
+    let mut file = create_beside(target, access)?;
     file.as_file_mut().write_all(bytes)?;
     file.as_file().sync_all()?;
     Ok(file.into_temp_path())
+}
+
+fn create_beside(target: &Path, access: Access) -> io::Result<NamedTempFile> {
+    let mut options = File::options();
+    options.write(true).create_new(true);
+    restrict(&mut options, access);
+    Builder::new()
+        .prefix(".goppa-")
+        .make_in(folder_of(target), |path| options.open(path))
 }
 
 #[cfg(unix)]

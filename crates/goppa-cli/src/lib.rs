@@ -1,4 +1,6 @@
-//! The `goppa` command.
+//! The commands `goppa` and `age-plugin-goppa`.
+//!
+//! **Internal.** The commands are stable, and this library is not.
 
 #![forbid(unsafe_code)]
 
@@ -6,7 +8,10 @@ mod args;
 mod commands;
 mod failure;
 mod input;
+mod key_directory;
 mod output;
+mod plugin;
+mod source;
 mod stdio;
 
 use std::{env, process::ExitCode};
@@ -15,14 +20,22 @@ use clap::Parser;
 use goppa::Backend;
 
 use args::Command;
-use commands::{convert, exchange, inspect, kat, keys, sets, timing};
+use commands::{convert, encryption, exchange, identities, inspect, kat, keys, sets, timing};
 use failure::{Failure, Result};
 
-fn main() -> ExitCode {
-    match run(Command::parse()) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(failure) => failure.report(),
-    }
+/// All of `goppa`.
+pub fn goppa_main() -> ExitCode {
+    exit_code(run(Command::parse()))
+}
+
+/// All of `age-plugin-goppa`.
+pub fn plugin_main() -> ExitCode {
+    let args = plugin::Args::parse();
+    exit_code(chosen_backend().and_then(|backend| plugin::run(&args, backend)))
+}
+
+fn exit_code(result: Result<()>) -> ExitCode {
+    result.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
 }
 
 fn run(command: Command) -> Result<()> {
@@ -38,6 +51,10 @@ fn run(command: Command) -> Result<()> {
         Command::Convert(args) => convert::convert(&args),
         Command::Kat(args) => kat::print_records(&args, backend),
         Command::Bench(args) => timing::bench(&args, backend),
+        Command::Identity(args) => identities::identity(&args, backend),
+        Command::Recipient(args) => identities::recipient(&args, backend),
+        Command::Encrypt(args) => encryption::encrypt(&args, backend),
+        Command::Decrypt(args) => encryption::decrypt(&args, backend),
     }
 }
 

@@ -1,0 +1,97 @@
+//! `goppa encrypt` and `goppa decrypt`.
+
+use std::{
+    fs::File,
+    io::{self, IsTerminal},
+    path::PathBuf,
+};
+
+use goppa::{Backend, key_file};
+use goppa_age::{Error, Format, MAX_RECIPIENTS};
+
+use crate::{
+    args::{Decrypt, Encrypt, Streams},
+    failure::{Failure, Result},
+    input::Input,
+    output::{self, Access, Output},
+    source::Source,
+    stdio,
+};
+
+pub fn encrypt(args: &Encrypt, backend: Backend) -> Result<()> {
+    if args.recipient.len() > MAX_RECIPIENTS {
+        return Err(Failure::Usage(Error::RecipientCount.to_string()));
+    }
+    check_names("--recipient", &args.recipient, &args.streams)?;
+    let (format, like) = if args.armor {
+        (Format::Armor, key_file::Format::Pem)
+    } else {
+        (Format::Binary, key_file::Format::Raw)
+    };
+    let Streams { output, force, .. } = &args.streams;
+    let output = Output::new(output, like, Access::Public, *force)?;
+
+    let mut recipients = Vec::new();
+    for path in &args.recipient {
+        if path.to_string_lossy().starts_with("age1") && !path.exists() {
+            return Err(Failure::Usage(
+                "--recipient takes a Goppa recipient file, not a string\n\
+                 hint: age itself takes strings, and mixes only post-quantum ones with Goppa's"
+                    .into(),
+            ));
+        }
+        recipients.push(Input::read(path)?.recipient(backend)?);
+    }
+    transfer(&args.streams, &output, |source, file| {
+        goppa_age::encrypt(&recipients, format, source, file)
+    })
+}
+
+pub fn decrypt(args: &Decrypt, backend: Backend) -> Result<()> {
+    check_names("--identity", &args.identity, &args.streams)?;
+    let Streams { output, force, .. } = &args.streams;
+    let output = Output::new(output, key_file::Format::Raw, Access::Secret, *force)?;
+
+    let mut identities = Vec::new();
+    for path in &args.identity {
+        identities.extend(Input::read(path)?.identities(backend)?);
+    }
+    transfer(&args.streams, &output, |source, file| {
+        goppa_age::decrypt(&identities, source, file)
+    })
+}
+
+fn check_names(flag: &str, keys: &[PathBuf], streams: &Streams) -> Result<()> {
+    let (input, output) = (("INPUT", &*streams.input), ("--output", &*streams.output));
+    output::check_distinct(&[input, output])?;
+    for key in keys {
+        stdio::check_not_both_standard([(flag, key), input])?;
+        output::check_distinct(&[(flag, key), output])?;
+    }
+    Ok(())
+}
+
+fn transfer(
+    streams: &Streams,
+    output: &Output,
+    work: impl FnOnce(&mut Source, &File) -> std::result::Result<(), Error>,
+) -> Result<()> {
+    let mut source = Source::open(&streams.input)?;
+    output.check_apart_from(&source.file)?;
+    // A bar would run through what is typed or shown.
+    if !source.file.is_terminal() && !output.is_terminal() {
+        source.allow_bar();
+    }
+    output.write_with(|file| {
+        work(&mut source, file).map_err(|error| match error {
+            Error::Write(error) if error.kind() == io::ErrorKind::BrokenPipe => Failure::ReaderLeft,
+            Error::Write(error) => output.blame(error),
+            Error::Read(error) => Failure::about(&source.name, error),
+            Error::Kem(error) => error.into(),
+            Error::OtherRecipients => {
+                Failure::about(&source.name, format!("{error}\nhint: open it with age"))
+            }
+            _ => Failure::about(&source.name, error),
+        })
+    })
+}

@@ -1,0 +1,58 @@
+//! `goppa identity` and `goppa recipient`.
+
+use std::{
+    io::{self, Write},
+    path::Path,
+};
+
+use goppa::{Backend, key_file::Format};
+use goppa_age::Identity;
+
+use crate::{
+    args,
+    failure::Result,
+    input::Input,
+    key_directory,
+    output::{self, Access, Output},
+    stdio,
+};
+
+pub fn identity(args: &args::Identity, backend: Backend) -> Result<()> {
+    let outputs: [(&str, &Path); 2] =
+        [("--output", &args.output), ("--recipient", &args.recipient)];
+    stdio::check_not_both_standard(outputs)?;
+    output::check_distinct(&outputs)?;
+    let identity_file = Output::new(&args.output, Format::Pem, Access::Secret, args.force)?;
+    let recipient_file = Output::new(&args.recipient, Format::Pem, Access::Public, args.force)?;
+
+    let identity = Identity::generate()?.with_backend(backend)?;
+    output::write_all(&[
+        (identity_file, identity.encode().as_ref()),
+        (recipient_file, &identity.recipient()?.encode()),
+    ])
+}
+
+pub fn recipient(args: &args::Recipient, backend: Backend) -> Result<()> {
+    match (&args.identity, &args.output, &args.install) {
+        (Some(identity), Some(output), None) => rebuild(identity, output, args.force, backend),
+        (None, None, Some(file)) => {
+            let recipient = Input::read(file)?.recipient(backend)?;
+            key_directory::install(&recipient)?;
+            stdio::print(&format!("{recipient}\n"))
+        }
+        _ => unreachable!("clap allows no other combination"),
+    }
+}
+
+fn rebuild(identity: &Path, output: &Path, force: bool, backend: Backend) -> Result<()> {
+    output::check_distinct(&[("--identity", identity), ("--output", output)])?;
+    let file = Output::new(output, Format::Pem, Access::Public, force)?;
+    let recipient = Input::read(identity)?.identity(backend)?.recipient()?;
+    output::write_all(&[(file, &recipient.encode())])?;
+    if stdio::is_standard(output) {
+        // Standard output holds the file alone.
+        let _ = writeln!(io::stderr(), "{recipient}");
+        return Ok(());
+    }
+    stdio::print(&format!("{recipient}\n"))
+}

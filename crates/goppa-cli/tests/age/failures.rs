@@ -1,0 +1,118 @@
+//! Each failure names its cause, and changes no file.
+
+use super::*;
+
+#[test]
+fn damaged_and_truncated_files() {
+    let folder = with_file();
+    let file = folder.read("file");
+    let mut flipped = file.clone();
+    flipped[150_000] ^= 1;
+    let crowded = [&file[..22], &b"-> x\n\n".repeat(2000)].concat();
+    folder.write("old", "old");
+    for (bytes, phrase) in [
+        (&flipped[..], "contents fail authentication"),
+        (&file[..file.len() - 1], "cut short"),
+        (
+            &file[..file.len() - 200_000 % 65_536 - 16],
+            "last chunk is missing",
+        ),
+        (&file[..1000], "ends inside its header"),
+        (&crowded, "limit of 1024 stanzas"),
+        (b"", "not an age v1 file"),
+    ] {
+        folder.write("bad", bytes);
+        for output in ["new", "old --force"] {
+            let line = format!("{DECRYPT} --output {output} bad");
+            folder.fails(&line, 1, &["bad: ", phrase]);
+        }
+    }
+}
+
+#[test]
+fn the_wrong_kind_of_file() {
+    let folder = with_file();
+    folder.write("x25519", "age1qqqqqqqq\n");
+    for (line, status, phrase) in [
+        (
+            "encrypt --recipient bob.id plain",
+            1,
+            "bob.id: not a recipient",
+        ),
+        (
+            "decrypt --identity bob.pem file",
+            1,
+            "bob.pem: not an identity",
+        ),
+        (
+            "decrypt --identity file bob.id",
+            1,
+            "this is an encrypted file",
+        ),
+        ("inspect bob.id", 1, "bob.id: this is an identity"),
+        (
+            &format!("{ENCRYPT} --recipient x25519 plain"),
+            1,
+            "not post-quantum",
+        ),
+        (
+            &format!("{ENCRYPT} --recipient age1qqqq plain"),
+            2,
+            "not a string",
+        ),
+        (&format!("{ENCRYPT} --output new missing"), 1, "missing: "),
+        (
+            &format!("{ENCRYPT} --output missing/new plain"),
+            1,
+            "its folder",
+        ),
+        ("decrypt --identity - --output new", 2, "cannot both be -"),
+    ] {
+        folder.fails(line, status, &[phrase]);
+    }
+}
+
+#[test]
+fn an_identity_given_as_a_file_name_is_not_printed() {
+    let folder = with_file();
+    let identity = String::from_utf8(folder.read("bob.id")).unwrap();
+    let line = format!("decrypt --identity {identity} file");
+    folder.fails(&line, 1, &["an identity on the command line"]);
+    let message = folder.command(&line).output().unwrap().stderr;
+    assert!(!String::from_utf8_lossy(&message).contains(&identity[18..30]));
+}
+
+#[test]
+fn no_input_can_be_the_output() {
+    let folder = with_file();
+    for line in [
+        &*format!("{ENCRYPT} --output plain plain"),
+        &*format!("{ENCRYPT} --output bob.pem plain"),
+        &*format!("{DECRYPT} --output ./file file"),
+        &*format!("{DECRYPT} --output bob.id file"),
+        "recipient --identity bob.id --output bob.id",
+        "identity --output new --recipient new",
+    ] {
+        for flag in ["", "--force"] {
+            folder.fails(&format!("{line} {flag}"), 2, &["give each its own file"]);
+        }
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn nor_through_a_link_or_a_redirection() {
+    let folder = with_file();
+    let plain = folder.path("plain");
+    std::fs::hard_link(&plain, folder.path("hard")).unwrap();
+    std::os::unix::fs::symlink(&plain, folder.path("soft")).unwrap();
+    let command = |rest: &str| folder.command(&format!("{ENCRYPT} --force {rest}"));
+    for command in [
+        &mut command("--output hard plain"),
+        &mut command("--output soft plain"),
+        command("--output plain").stdin(File::open(&plain).unwrap()),
+        command("plain").stdout(File::options().append(true).open(&plain).unwrap()),
+    ] {
+        folder.command_fails(command, 2, &["give each its own file"]);
+    }
+}

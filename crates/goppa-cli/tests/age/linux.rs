@@ -1,0 +1,115 @@
+//! Full disks, signals and terminals.
+
+use std::{
+    io::{Read, Write},
+    os::unix::process::ExitStatusExt,
+    process::Command,
+    thread,
+    time::Duration,
+};
+
+use rustix::{
+    process::{Pid, Signal, kill_process},
+    pty::{self, OpenptFlags},
+};
+
+use super::*;
+
+#[test]
+fn a_full_disk_leaves_no_file() {
+    let folder = with_file();
+    for line in [format!("{ENCRYPT} plain"), format!("{DECRYPT} file")] {
+        let to_full = format!("{line} --output /dev/full");
+        folder.fails(&to_full, 1, &["/dev/full: No space"]);
+
+        // A limit on file size fails a regular file's write part way, as a full disk does.
+        let mut limited = Command::new("sh");
+        limited
+            .args([
+                "-c",
+                &format!("ulimit -f 100 && exec \"$0\" {line} --output new"),
+            ])
+            .arg(env!("CARGO_BIN_EXE_goppa"))
+            .current_dir(folder.path(""));
+        folder.command_fails(&mut limited, 1, &["new: File too large"]);
+    }
+}
+
+#[test]
+fn an_interrupt_leaves_no_file() {
+    let folder = with_file();
+    let before = folder.contents();
+    for (line, input) in [(ENCRYPT, "plain"), (DECRYPT, "file")] {
+        // Ctrl-C usually ends the program that feeds the pipe too.
+        for (signal, feeder_ends) in [(Signal::INT, true), (Signal::TERM, false)] {
+            let mut command = folder.command(&format!("{line} --output new"));
+            let command = command.stdin(Stdio::piped()).stderr(Stdio::piped());
+            let mut child = command.spawn().unwrap();
+            let mut pipe = child.stdin.take().unwrap();
+            // More than a pipe holds, so the work has begun.
+            pipe.write_all(&folder.read(input)).unwrap();
+            assert_eq!(folder.contents().len(), before.len() + 1);
+
+            kill_process(Pid::from_child(&child), signal).unwrap();
+            let _still_open = (!feeder_ends).then_some(pipe);
+            let output = child.wait_with_output().unwrap();
+            assert_eq!(output.status.signal(), Some(signal.as_raw()));
+            assert_eq!(
+                output.stderr,
+                b"error: new: interrupted, so nothing was written\n"
+            );
+            assert!(folder.contents() == before);
+        }
+    }
+}
+
+/// The screen's side of a new terminal, and a program's.
+fn terminal() -> (File, File) {
+    let flags = OpenptFlags::RDWR | OpenptFlags::NOCTTY | OpenptFlags::CLOEXEC;
+    let screen = pty::openpt(flags).unwrap();
+    pty::unlockpt(&screen).unwrap();
+    let program = pty::ioctl_tiocgptpeer(&screen, flags).unwrap();
+    (screen.into(), program.into())
+}
+
+#[test]
+fn only_armour_goes_to_a_terminal() {
+    let folder = with_file();
+    folder.write("note", "hello");
+    let (_screen, program) = terminal();
+    let on_terminal = |line: String| {
+        let mut command = folder.command(&line);
+        command.stdout(program.try_clone().unwrap());
+        command
+    };
+    for line in [format!("{ENCRYPT} note"), format!("{DECRYPT} file")] {
+        folder.command_fails(&mut on_terminal(line), 2, &["is a terminal"]);
+    }
+    success(&mut on_terminal(format!("{ENCRYPT} --armor note")));
+}
+
+#[test]
+fn long_work_shows_a_bar_only_on_a_terminal() {
+    let folder = with_file();
+    let slow_work = |errors: Stdio| {
+        let mut command = folder.command(&format!("{ENCRYPT} --output new --force"));
+        let command = command.env("TERM", "xterm").stdin(Stdio::piped());
+        let mut child = command.stderr(errors).spawn().unwrap();
+        for pause in [600, 0] {
+            let pipe = child.stdin.as_mut().unwrap();
+            pipe.write_all(&folder.read("plain")).unwrap();
+            thread::sleep(Duration::from_millis(pause));
+        }
+        let output = child.wait_with_output().unwrap();
+        assert!(output.status.success());
+        output.stderr
+    };
+    assert_eq!(slow_work(Stdio::piped()), b"");
+
+    let (mut screen, program) = terminal();
+    slow_work(program.into());
+    let mut shown = Vec::new();
+    // Reading ends in an error once the other side is closed.
+    let _ = screen.read_to_end(&mut shown);
+    assert!(String::from_utf8_lossy(&shown).contains("B/s"));
+}
