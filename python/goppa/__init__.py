@@ -2,7 +2,8 @@
 
 Papers of 2026 estimate heuristic key recovery at about 2^89 to 2^102 bit operations for every
 size of Classic McEliece, and Germany's BSI advises against that scheme in new developments. No
-practical attack is reported. Do not protect data with it alone. The code is unaudited.
+practical attack is reported. Do not protect data with it alone: `goppa.age` encrypts files
+with a hybrid. The code is unaudited.
 
 >>> public, secret = ParameterSet("mceliece6688128f").generate()
 >>> ciphertext, shared = public.encapsulate()
@@ -10,7 +11,9 @@ practical attack is reported. Do not protect data with it alone. The code is una
 True
 """
 
+from . import age
 from ._errors import (
+    AgeFileError,
     Error,
     InvalidSecretKeyError,
     KeyFileError,
@@ -19,6 +22,7 @@ from ._errors import (
     RandomError,
     UnknownNameError,
     UnsupportedError,
+    WrongIdentityError,
 )
 from ._native import (
     ParameterSet,
@@ -32,6 +36,7 @@ from ._native import (
 )
 
 __all__ = [
+    "AgeFileError",
     "Error",
     "InvalidSecretKeyError",
     "KeyFileError",
@@ -46,6 +51,8 @@ __all__ = [
     "SharedSecret",
     "UnknownNameError",
     "UnsupportedError",
+    "WrongIdentityError",
     "__version__",
+    "age",
     "backends",
 ]

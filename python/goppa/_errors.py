@@ -6,7 +6,7 @@ class Error(Exception):
 
 
 class LengthError(Error, ValueError):
-    """A key, ciphertext, seed or batch has the wrong length."""
+    """A key, ciphertext, seed, batch or list of recipients has the wrong length."""
 
 
 class PaddingError(Error, ValueError):
@@ -27,6 +27,14 @@ class UnknownNameError(Error, ValueError):
 
 class UnsupportedError(Error, ValueError):
     """The parameter set or this CPU cannot do what was asked."""
+
+
+class AgeFileError(Error, ValueError):
+    """The input is no age file, or is damaged, cut short or over a limit."""
+
+
+class WrongIdentityError(Error, ValueError):
+    """None of the identities opens the age file."""
 
 
 class RandomError(Error, OSError):

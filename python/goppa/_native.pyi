@@ -3,15 +3,21 @@ from typing import ClassVar, Literal, Self, TypeAlias, final
 
 from typing_extensions import Buffer, disjoint_base
 
+from ._files import Binary
+
 __all__ = [
+    "Identity",
     "ParameterSet",
     "PreparedKey",
     "PublicKey",
+    "Recipient",
     "SecretBytes",
     "SecretKey",
     "SharedSecret",
     "__version__",
     "backends",
+    "decrypt_stream",
+    "encrypt_stream",
 ]
 
 _Format: TypeAlias = Literal["pem", "der", "raw", "botan"]
@@ -101,3 +107,27 @@ class SecretBytes:
 
 @final
 class SharedSecret(SecretBytes): ...
+
+@final
+class Identity:
+    @staticmethod
+    def generate() -> Identity: ...
+    @staticmethod
+    def decode(file: Buffer | str) -> Identity: ...
+    @staticmethod
+    def decode_all(file: Buffer | str) -> list[Identity]: ...
+    def encode(self) -> SecretBytes: ...
+    def recipient(self) -> Recipient: ...
+
+@final
+class Recipient:
+    __hash__: ClassVar[None]  # type: ignore[assignment]
+    @staticmethod
+    def decode(file: Buffer | str) -> Recipient: ...
+    def encode(self) -> bytes: ...
+    def __eq__(self, other: object, /) -> bool: ...
+
+def encrypt_stream(
+    recipients: list[Recipient], source: Binary, target: Binary, armor: bool
+) -> None: ...
+def decrypt_stream(identities: list[Identity], source: Binary, target: Binary) -> None: ...

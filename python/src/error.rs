@@ -2,6 +2,7 @@
 
 use pyo3::{exceptions::PyTypeError, import_exception, prelude::*};
 
+import_exception!(goppa._errors, AgeFileError);
 import_exception!(goppa._errors, Error);
 import_exception!(goppa._errors, InvalidSecretKeyError);
 import_exception!(goppa._errors, KeyFileError);
@@ -10,6 +11,7 @@ import_exception!(goppa._errors, PaddingError);
 import_exception!(goppa._errors, RandomError);
 import_exception!(goppa._errors, UnknownNameError);
 import_exception!(goppa._errors, UnsupportedError);
+import_exception!(goppa._errors, WrongIdentityError);
 
 pub fn raise(error: goppa::Error) -> PyErr {
     use goppa::Error::*;
@@ -23,6 +25,21 @@ pub fn raise(error: goppa::Error) -> PyErr {
         UnknownSet | UnknownBackend => UnknownNameError::new_err(message),
         Unsupported { .. } | BackendUnavailable(_) => UnsupportedError::new_err(message),
         Random(_) | RandomStuck => RandomError::new_err(message),
+        _ => Error::new_err(message),
+    }
+}
+
+pub fn raise_age(error: goppa_age::Error) -> PyErr {
+    use goppa_age::Error::*;
+
+    let message = error.to_string();
+    match error {
+        KeyFile(_) => KeyFileError::new_err(message),
+        RecipientCount => LengthError::new_err(message),
+        NotAge | HeaderTooLarge | Damaged(_) => AgeFileError::new_err(message),
+        WrongIdentity | OtherRecipients => WrongIdentityError::new_err(message),
+        Read(error) | Write(error) => error.into(),
+        Kem(error) => raise(error),
         _ => Error::new_err(message),
     }
 }

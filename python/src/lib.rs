@@ -3,6 +3,7 @@
 //! Every class is frozen, so threads share its objects without a lock and their bytes never move.
 //! Each operation reads its arguments, then releases the GIL while the crate works.
 
+mod age;
 mod buffer;
 mod error;
 mod input;
@@ -25,6 +26,7 @@ mod _native {
     use crate::measure::seconds_in_rust;
     #[pymodule_export]
     use crate::{
+        age::{Identity, Recipient, decrypt_stream, encrypt_stream},
         names::backends,
         public_key::PublicKey,
         secret_bytes::{SecretBytes, SharedSecret},

@@ -13,7 +13,7 @@ use crate::{buffer, error::refuse_to_pickle};
 pub struct SecretBytes(Box<dyn AsRef<[u8]> + Send + Sync>);
 
 impl SecretBytes {
-    pub fn new(bytes: goppa::SecretBytes) -> Self {
+    pub fn new(bytes: impl AsRef<[u8]> + Send + Sync + 'static) -> Self {
         Self(Box::new(bytes))
     }
 

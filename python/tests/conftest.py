@@ -32,3 +32,9 @@ def scene():
         ciphertext=ciphertext,
         shared=shared,
     )
+
+
+@pytest.fixture(scope="session")
+def bob():
+    identity = goppa.age.Identity.generate()
+    return SimpleNamespace(identity=identity, recipient=identity.recipient())

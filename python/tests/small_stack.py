@@ -37,6 +37,14 @@ def every_call(parameter_set, backend):
     assert prepared.decapsulate_batch(ciphertexts) == list(sent)
 
 
+def every_age_call():
+    identity = goppa.age.Identity.generate()
+    recipient = goppa.age.Recipient.decode(identity.recipient().encode())
+    for armor in False, True:
+        file = goppa.age.encrypt([recipient], b"hi", armor=armor)
+        assert goppa.age.decrypt([goppa.age.Identity.decode(identity.encode())], file) == b"hi"
+
+
 threading.stack_size(STACK)
 with ThreadPoolExecutor(1) as thread:
     # musl adds a little to what is asked.
@@ -44,3 +52,4 @@ with ThreadPoolExecutor(1) as thread:
     for name in SETS:
         for backend in goppa.backends():
             thread.submit(every_call, goppa.ParameterSet(name), backend).result()
+    thread.submit(every_age_call).result()

@@ -53,6 +53,13 @@ def test_the_gil_is_released(scene, operation):
     assert lets_another_thread_run(lambda: operation(scene), PATIENCE)
 
 
+def test_age_releases_the_gil(bob):
+    file = goppa.age.encrypt([bob.recipient], b"hi")
+    assert lets_another_thread_run(bob.identity.recipient, PATIENCE)
+    assert lets_another_thread_run(lambda: goppa.age.encrypt([bob.recipient], b"hi"), PATIENCE)
+    assert lets_another_thread_run(lambda: goppa.age.decrypt([bob.identity], file), PATIENCE)
+
+
 def test_a_call_that_keeps_the_gil_is_noticed(scene):
     assert not lets_another_thread_run(lambda: repr(scene.public), 0.2)
 
