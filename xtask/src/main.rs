@@ -2,9 +2,11 @@
 //! See `docs/checks.md` and `docs/c.md`.
 
 mod aarch64;
+mod age;
 mod arm;
 mod bochs;
 mod check;
+mod cli;
 mod conda;
 mod cortex_m4;
 mod cross;
@@ -72,7 +74,7 @@ enum Check {
     CortexM4,
     /// The matrix kernels, FrodoKEM and Lizard are right on every back end, ARMv7 among them
     Lwe,
-    /// The C library, the Python package and key files work with other libraries and languages
+    /// The C library, the Python package, key files and age files work with other libraries and languages
     Interop,
     /// The SystemVerilog lints clean, agrees with the library and has one timing for all secrets
     Hardware,
@@ -90,6 +92,8 @@ enum Measure {
     Lwe(measure::lwe::Options),
     /// Simulate and synthesise the hardware decoder, beside Fallnich et al.'s
     Decoder(measure::decoder::Options),
+    /// Time file encryption beside Go's age, and take the peak memory for a 10 GB stream
+    Age,
     /// Time calls from Python beside the same calls from Rust
     Python,
 }
@@ -123,6 +127,7 @@ fn run(task: Task) -> Result<()> {
             Measure::CortexM4(options) => measure::cortex_m4::measure(&options, json),
             Measure::Lwe(options) => measure::lwe::measure(&options, json),
             Measure::Decoder(options) => measure::decoder::measure(&options, json),
+            Measure::Age => measure::age::measure(json),
             Measure::Python => measure::python::measure(json),
         },
         Task::Install(options) => install::install(&options),

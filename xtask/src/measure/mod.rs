@@ -1,6 +1,7 @@
 //! `cargo xtask measure`: one module an area, each producing `Figures` and the tables that the docs hold.
 
 pub mod aarch64;
+pub mod age;
 mod chart;
 pub mod cortex_m4;
 pub mod decoder;

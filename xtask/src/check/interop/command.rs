@@ -1,10 +1,6 @@
 //! The `goppa` command, installed as users install it.
 
-use std::{
-    fs,
-    path::{Path, PathBuf},
-    process::Command,
-};
+use std::{fs, path::Path, process::Command};
 
 use anyhow::{Result, ensure};
 
@@ -35,21 +31,14 @@ pub fn check(full: bool) -> Result<()> {
     Ok(())
 }
 
-/// Builds the working tree's command, for the parts that run it.
-pub fn build() -> Result<PathBuf> {
-    shell::cargo("")
-        .args(["build", "--quiet", "--release", "--locked"])
-        .arg("--package=goppa-cli")
-        .run()?;
-    Ok(shell::target("").join("release/goppa"))
-}
-
 fn install_and_exchange(cargo_install: &mut Command) -> Result<()> {
     let outside = tempfile::tempdir()?;
     cargo_install
         .args(["--quiet", "--locked", "--root", "."])
         .current_dir(&outside)
         .run()?;
+    let has_plugin = outside.path().join("bin/age-plugin-goppa").exists();
+    ensure!(has_plugin, "age-plugin-goppa was not installed");
     exchange(outside.path())
 }
 

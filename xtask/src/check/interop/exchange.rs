@@ -19,8 +19,7 @@ use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 use tempfile::TempDir;
 
-use super::command;
-use crate::shell::Run;
+use crate::{cli, shell::Run};
 
 pub const SIZES: [&str; 5] = ["348864", "460896", "6688128", "6960119", "8192128"];
 
@@ -78,7 +77,7 @@ impl Peer {
         outcome: &str,
         check: impl Fn(&Scene) -> Result<()>,
     ) -> Result<()> {
-        let goppa = command::build()?;
+        let goppa = cli::build()?;
         for set in sets {
             let scene = Scene {
                 goppa: &goppa,

@@ -16,8 +16,10 @@ use std::{
 use anyhow::{Context, Result, ensure};
 use tempfile::TempDir;
 
-use super::command;
-use crate::shell::{self, Run};
+use crate::{
+    cli,
+    shell::{self, Run},
+};
 
 /// A saved key, and where its secret bytes lie among the headers.
 struct Sample {
@@ -52,7 +54,7 @@ pub fn check(full: bool) -> Result<()> {
     // A copy, since a build with other features would replace the program between two traces.
     let folder = TempDir::new()?;
     let goppa = folder.path().join("goppa");
-    fs::copy(command::build()?, &goppa)?;
+    fs::copy(cli::build()?, &goppa)?;
     let tracer = Tracer { goppa, folder };
     let [smallest, ..] = &SAMPLES;
     let keys = smallest.two_keys()?;

@@ -1,5 +1,6 @@
 //! Goppa among other libraries and languages: one module a part.
 
+mod age;
 mod botan;
 mod bouncy_castle;
 mod c;
@@ -26,6 +27,7 @@ const PARTS: &[(&str, Check)] = &[
     ("peer-crates", peer_crates::check),
     ("bouncy-castle", bouncy_castle::check),
     ("botan", botan::check),
+    ("age", age::check),
     ("command", command::check),
 ];
 

@@ -108,7 +108,7 @@ fn reference() -> Result<()> {
     lint_cargo()
         .env("RUSTDOCFLAGS", "--deny=warnings")
         .args(["doc", "--quiet", "--locked", "--no-deps"])
-        .args(["--package=goppa", "--all-features"])
+        .args(["--package=goppa", "--package=goppa-age", "--all-features"])
         .run()
 }
 

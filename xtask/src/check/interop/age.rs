@@ -1,0 +1,178 @@
+//! Files between `goppa` and Go's age with the plugin, and the stanza beside a second implementation.
+
+use std::{
+    fs::{self, File},
+    path::PathBuf,
+};
+
+use anyhow::{Result, ensure};
+
+use crate::{
+    age::{
+        Desk,
+        memory::{self, LIMIT_MIB, LONG_STREAM},
+    },
+    shell::{self, Run},
+};
+
+const CHUNK: usize = 64 << 10;
+const BY_GOPPA: &str = "goppa decrypt --identity bob.id";
+const BY_AGE: &str = "age -d -i bob.id";
+
+pub fn check(full: bool) -> Result<()> {
+    let desk = Desk::new()?;
+    println!("age {}", desk.age_version()?);
+    desk.run("goppa identity --output carol.id --recipient carol.pem")?;
+    desk.make_age_key("x25519", "")?;
+    desk.install("bob")?;
+    desk.install("carol")?;
+
+    both_ways(&desk)?;
+    mixing(&desk)?;
+    plugin_failures(&desk)?;
+    second_implementation(&desk)?;
+    frozen_files(&desk)?;
+    constant_memory(&desk, if full { LONG_STREAM } else { 250_000_000 })
+}
+
+fn both_ways(desk: &Desk) -> Result<()> {
+    for len in [0, 1, CHUNK, 3 * CHUNK + 1] {
+        for encrypt in [
+            "goppa encrypt --recipient bob.pem",
+            "goppa encrypt --recipient carol.pem --recipient bob.pem --armor",
+            "age -R bob.txt",
+            "age -R carol.txt -R bob.txt --armor",
+            "age -e -i bob.id",
+        ] {
+            exchange(desk, len, encrypt, &[BY_GOPPA, BY_AGE])?;
+        }
+    }
+    println!("files go both ways: binary and armoured, to one recipient and to two");
+    Ok(())
+}
+
+fn mixing(desk: &Desk) -> Result<()> {
+    let all = [BY_GOPPA, BY_AGE, "age -d -i pq.id"];
+    exchange(desk, 100, "age -R pq.txt -R bob.txt", &all)?;
+    exchange(desk, 100, "age -R x25519.txt", &["age -d -i x25519.id"])?;
+    for line in [
+        "age -R bob.txt -R x25519.txt -o new plain",
+        "age -R x25519.txt -R bob.txt -o new plain",
+        "goppa encrypt --recipient bob.pem --recipient x25519.txt --output new plain",
+    ] {
+        refused(desk, line, "post-quantum")?;
+    }
+    println!("age's post-quantum recipient mixes with ours, and its X25519 one is refused");
+    Ok(())
+}
+
+fn plugin_failures(desk: &Desk) -> Result<()> {
+    exchange(desk, 100, "age -R bob.txt", &[])?;
+    refused(
+        desk,
+        "age -d -i carol.id -o new file",
+        "no identity matched",
+    )?;
+    let file = fs::read(desk.path("file"))?;
+    let tag = b"-> goppa-v1 ";
+    let at = file.windows(tag.len()).position(|bytes| bytes == tag);
+    let (head, rest) = file.split_at(at.unwrap_or(0) + tag.len());
+    fs::write(desk.path("file"), [head, b"AA ", rest].concat())?;
+    refused(desk, "age -d -i bob.id -o new file", "two arguments")?;
+
+    let to_bob = "age -R bob.txt -o new plain";
+    let bob = fs::read(desk.path("bob.pem"))?;
+    let mut installed = PathBuf::new();
+    for entry in desk.path("keys").read_dir()? {
+        let path = entry?.path();
+        if fs::read(&path)? == bob {
+            installed = path;
+        }
+    }
+    fs::copy(desk.path("carol.pem"), &installed)?;
+    refused(desk, to_bob, "do not match the recipient string")?;
+    fs::remove_file(&installed)?;
+    let missing = format!("{}: this recipient is not installed", installed.display());
+    refused(desk, to_bob, &missing)?;
+    println!("through age, a wrong identity, a bad stanza and a swapped or missing key are named");
+    Ok(())
+}
+
+fn second_implementation(desk: &Desk) -> Result<()> {
+    same_recipient(desk, "bob.id")?;
+    for encrypt in ["stanza encrypt bob.id", "goppa encrypt --recipient bob.pem"] {
+        let all = [BY_GOPPA, BY_AGE, "stanza decrypt bob.id"];
+        exchange(desk, 100, encrypt, &all)?;
+    }
+    println!("the second implementation derives the same keys, and stanzas go both ways");
+    Ok(())
+}
+
+fn frozen_files(desk: &Desk) -> Result<()> {
+    let vectors = shell::root().join("crates/goppa-age/tests/vectors");
+    fs::copy(vectors.join("identity.txt"), desk.path("frozen.id"))?;
+    fs::copy(vectors.join("plaintext.txt"), desk.path("plain"))?;
+    same_recipient(desk, "frozen.id")?;
+    for name in ["binary.age", "armored.age", "from-go-age.age"] {
+        fs::copy(vectors.join(name), desk.path("file"))?;
+        opens(desk, "age -d -i frozen.id")?;
+        if name != "armored.age" {
+            opens(desk, "stanza decrypt frozen.id")?;
+        }
+    }
+    println!("age and the second implementation open the frozen files");
+    Ok(())
+}
+
+fn constant_memory(desk: &Desk, len: u64) -> Result<()> {
+    for (flag, len) in [("", len), ("--armor", len / 5)] {
+        let encrypt = format!("goppa encrypt --recipient bob.pem {flag}");
+        let [first, second] = memory::peaks(desk, [&encrypt, BY_GOPPA], len)?;
+        println!("{len} bytes through `{encrypt}` and back: {first:.1} and {second:.1} MiB");
+        ensure!(first.max(second) < LIMIT_MIB, "over {LIMIT_MIB} MiB");
+    }
+    Ok(())
+}
+
+fn same_recipient(desk: &Desk, identity: &str) -> Result<()> {
+    let line = format!("goppa recipient --identity {identity} --output again.pem --force");
+    let string = desk.command(&line).read()?;
+    let file = fs::read_to_string(desk.path("again.pem"))?;
+    for (part, ours) in [("recipient-string", string), ("recipient-file", file)] {
+        let theirs = desk.command(&format!("stanza {part} {identity}")).read()?;
+        ensure!(ours == theirs, "{identity}: the {part} differs");
+    }
+    Ok(())
+}
+
+/// Encrypts `len` bytes from `plain` to `file`, which each of `decrypters` must open.
+fn exchange(desk: &Desk, len: usize, encrypt: &str, decrypters: &[&str]) -> Result<()> {
+    let plain: Vec<u8> = (0..len).map(|index| (index % 251) as u8).collect();
+    fs::write(desk.path("plain"), plain)?;
+    fs::write(desk.path("file"), filter(desk, encrypt, "plain")?)?;
+    decrypters.iter().try_for_each(|line| opens(desk, line))
+}
+
+fn opens(desk: &Desk, decrypt: &str) -> Result<()> {
+    let is_same = filter(desk, decrypt, "file")? == fs::read(desk.path("plain"))?;
+    ensure!(is_same, "`{decrypt}` gave other bytes");
+    Ok(())
+}
+
+fn filter(desk: &Desk, line: &str, input: &str) -> Result<Vec<u8>> {
+    let input = File::open(desk.path(input))?;
+    let output = desk.command(line).stdin(input).output()?;
+    let message = String::from_utf8_lossy(&output.stderr);
+    ensure!(output.status.success(), "`{line}` failed: {message}");
+    Ok(output.stdout)
+}
+
+/// `line` must fail, say `phrase`, and not make the file `new`.
+fn refused(desk: &Desk, line: &str, phrase: &str) -> Result<()> {
+    let output = desk.command(line).output()?;
+    let message = String::from_utf8_lossy(&output.stderr);
+    ensure!(output.status.code() == Some(1), "`{line}` was not refused");
+    ensure!(message.contains(phrase), "no {phrase:?} in: {message}");
+    ensure!(!desk.path("new").exists(), "`{line}` left a file");
+    Ok(())
+}

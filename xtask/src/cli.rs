@@ -1,0 +1,16 @@
+//! The working tree's commands, for the checks and measurements that run them.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use crate::shell::{self, Run};
+
+/// Builds them for release, and returns the path of `goppa`.
+pub fn build() -> Result<PathBuf> {
+    shell::cargo("")
+        .args(["build", "--quiet", "--release", "--locked"])
+        .arg("--package=goppa-cli")
+        .run()?;
+    Ok(shell::target("").join("release/goppa"))
+}
