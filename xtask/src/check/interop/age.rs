@@ -125,8 +125,8 @@ fn frozen_files(desk: &Desk) -> Result<()> {
 }
 
 fn constant_memory(desk: &Desk, len: u64) -> Result<()> {
-    for (flag, len) in [("", len), ("--armor", len / 5)] {
-        let encrypt = format!("goppa encrypt --recipient bob.pem {flag}");
+    for (flag, len) in [("", len), (" --armor", len / 5)] {
+        let encrypt = format!("goppa encrypt --recipient bob.pem{flag}");
         let [first, second] = memory::peaks(desk, [&encrypt, BY_GOPPA], len)?;
         println!("{len} bytes through `{encrypt}` and back: {first:.1} and {second:.1} MiB");
         ensure!(first.max(second) < LIMIT_MIB, "over {LIMIT_MIB} MiB");
