@@ -11,7 +11,7 @@ use crate::{Error, header};
 
 const BEGIN: &[u8] = b"-----BEGIN AGE ENCRYPTED FILE-----\n";
 /// A real line has 64 characters.
-const MAX_LINE_LEN: u64 = 1024;
+const MAX_LINE_LEN: usize = 1024;
 
 /// The binary file inside `input`.
 pub(crate) fn remove(input: impl BufRead) -> Result<impl BufRead, Error> {
@@ -41,14 +41,8 @@ impl<R: BufRead> Lines<R> {
         let line = &mut self.line;
         line.clear();
         self.position = 0;
-        while self
-            .input
-            .by_ref()
-            .take(MAX_LINE_LEN)
-            .read_until(b'\n', line)?
-            > 0
-        {
-            let is_too_long = line.len() as u64 == MAX_LINE_LEN;
+        while read_line(&mut self.input, line)? {
+            let is_too_long = line.len() == MAX_LINE_LEN;
             // The zeros of UTF-16, and byte-order marks.
             if line.contains(&0) || !line.is_ascii() {
                 line.retain(|&byte| !matches!(byte, 0 | 0xef | 0xbb | 0xbf | 0xfe | 0xff));
@@ -61,6 +55,21 @@ impl<R: BufRead> Lines<R> {
             }
         }
         Ok(())
+    }
+}
+
+/// Fills the empty `line` through the next CR or LF, or to the limit. False at the end of `input`.
+fn read_line(input: &mut impl BufRead, line: &mut Vec<u8>) -> io::Result<bool> {
+    loop {
+        let ready = input.fill_buf()?;
+        let ready = &ready[..ready.len().min(MAX_LINE_LEN - line.len())];
+        let end = ready.iter().position(|byte| matches!(byte, b'\r' | b'\n'));
+        let len = end.map_or(ready.len(), |index| index + 1);
+        line.extend_from_slice(&ready[..len]);
+        input.consume(len);
+        if end.is_some() || len == 0 {
+            return Ok(!line.is_empty());
+        }
     }
 }
 

@@ -23,11 +23,7 @@ fn new_identities_differ_and_print_no_secret() {
 fn identities_are_read_as_people_save_them() {
     let (bob, carol) = (line(&BOB.identity), line(&CAROL.identity));
     let text = format!("# old: {carol}{OTHER_KIND}\n{bob}");
-    let others = [
-        text.replace('\n', "\r"),
-        bob.to_lowercase(),
-        format!("KEY=\"{}\" # Bob", bob.trim()),
-    ];
+    let others = [bob.to_lowercase(), format!("KEY=\"{}\" # Bob", bob.trim())];
     let forms = saved_forms(text.as_bytes()).into_iter();
     for file in forms.chain(others.map(String::into_bytes)) {
         assert_eq!(line(&Identity::decode(&file).unwrap()), bob);

@@ -55,6 +55,7 @@ fn saved_forms(text: &[u8]) -> Vec<Vec<u8>> {
     vec![
         text.into(),
         text.trim_end().into(),
+        text.replace('\n', "\r").into(),
         format!("\n\n  {}\n", text.replace('\n', " \n\n\t")).into(),
         utf16(u16::to_le_bytes),
         utf16(u16::to_be_bytes),
