@@ -24,7 +24,8 @@ mod text;
 
 use alloc::{vec, vec::Vec};
 
-use goppa_arch::ct::Mask;
+use goppa_arch::{ct::Mask, guarded};
+use goppa_base::STACK_DEPTH;
 
 pub use format::{Form, Format};
 pub use problem::Problem;
@@ -60,6 +61,10 @@ impl KeyFile {
 
     /// `wanted` only sharpens the errors.
     fn read(file: &[u8], set: Option<ParameterSet>, wanted: Option<Item>) -> Result<Self, Error> {
+        guarded::<STACK_DEPTH, _>(|| Self::parse(file, set, wanted))
+    }
+
+    fn parse(file: &[u8], set: Option<ParameterSet>, wanted: Option<Item>) -> Result<Self, Error> {
         if file.len() > MAX_LEN {
             return Err(Problem::TooLarge.into());
         }
@@ -207,7 +212,7 @@ impl SecretKey {
     /// The key as a file, unencrypted. A set without an OID has only the raw format.
     pub fn encode(&self, format: Format) -> Result<SecretBytes, Error> {
         let der = || asn1::encode_secret(self, Algorithm::for_writing(self.set(), format)?);
-        match format {
+        guarded::<STACK_DEPTH, _>(|| match format {
             Format::Raw => Ok(SecretBytes::copy_of(self.as_bytes())),
             Format::Der | Format::Botan => der(),
             Format::Pem => {
@@ -217,6 +222,6 @@ impl SecretKey {
                 pem::encode(pem::SECRET_LABEL, der.as_bytes(), text.as_mut_bytes())?;
                 Ok(text)
             }
-        }
+        })
     }
 }

@@ -6,11 +6,12 @@ use core::{
     ops::{Deref, DerefMut},
 };
 
-use goppa_arch::ct;
-
-use goppa_arch::wipe;
+use goppa_arch::{ct, guarded, wipe};
 
 const CACHE_LINE: usize = 64;
+
+/// Copying or comparing secrets fills the registers with them, but uses next to no stack.
+const LEAF_STACK: usize = 512;
 
 /// Bytes that start on a cache line, so that vector loads straddle as few lines as they can.
 pub(crate) struct AlignedBytes {
@@ -57,7 +58,6 @@ impl DerefMut for AlignedBytes {
 }
 
 /// Secret bytes on the heap: wiped on drop, compared in constant time, and printed as redacted.
-#[derive(Clone)]
 pub struct SecretBytes(AlignedBytes);
 
 impl SecretBytes {
@@ -66,7 +66,9 @@ impl SecretBytes {
     }
 
     pub(crate) fn copy_of(bytes: &[u8]) -> Self {
-        Self(AlignedBytes::copy_of(bytes))
+        let mut copy = Self::zeroed(bytes.len());
+        guarded::<LEAF_STACK, _>(|| copy.0.copy_from_slice(bytes));
+        copy
     }
 
     /// The bytes themselves. Comparing these with `==` is not constant time.
@@ -78,6 +80,12 @@ impl SecretBytes {
     #[inline]
     pub(crate) fn as_mut_bytes(&mut self) -> &mut [u8] {
         &mut self.0
+    }
+}
+
+impl Clone for SecretBytes {
+    fn clone(&self) -> Self {
+        Self::copy_of(&self.0)
     }
 }
 
@@ -95,7 +103,7 @@ impl AsRef<[u8]> for SecretBytes {
 
 impl PartialEq for SecretBytes {
     fn eq(&self, other: &Self) -> bool {
-        self.0.len() == other.0.len() && ct::equal(&self.0, &other.0)
+        self.0.len() == other.0.len() && guarded::<LEAF_STACK, _>(|| ct::equal(&self.0, &other.0))
     }
 }
 
