@@ -1,8 +1,9 @@
 //! Every call fits a small thread, and wipes the stack that it used.
 
 #[cfg(all(target_arch = "x86_64", unix))]
-#[path = "../../../goppa/tests/stack/dead_stack.rs"]
-mod dead_stack;
+#[path = "../../../goppa/tests/stack/residue/snapshot.rs"]
+#[allow(dead_code, reason = "the plants are for other tests")]
+mod snapshot;
 
 use super::*;
 
@@ -34,14 +35,14 @@ fn every_call_fits_128_kib() {
 #[cfg(all(target_arch = "x86_64", unix))]
 #[test]
 fn the_stack_is_wiped() {
-    use dead_stack::{PAINT, WINDOW, dead_stack};
+    use snapshot::{PAINT, WINDOW};
 
     /// The frames above the guard, which hold no secret.
     const ABOVE: usize = 2 << 10;
     /// The wipe's own return addresses.
     const ALLOWED: usize = 32;
     let bytes_left = |call: &mut dyn FnMut()| {
-        let stack = dead_stack(call);
+        let stack = snapshot::after(call).stack.to_vec();
         let below = stack[..WINDOW - ABOVE].iter();
         below.filter(|&&byte| byte != 0 && byte != PAINT).count()
     };

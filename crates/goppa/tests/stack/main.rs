@@ -1,17 +1,16 @@
-//! Every call fits a small thread, and leaves no secret on its stack or in its workspace.
+//! Every call fits a small thread, and leaves no secret behind. The snapshots need assembly, which
+//! is written for x86-64 and AArch64.
 //!
 //! `cargo xtask check stack` runs this file again from outside the workspace, on Cargo's default
 //! release and debug profiles.
 
-#[cfg(all(target_arch = "x86_64", unix))]
-mod dead_stack;
-#[cfg(all(target_arch = "x86_64", unix))]
+#[cfg(all(any(target_arch = "x86_64", target_arch = "aarch64"), unix))]
 mod residue;
-#[cfg_attr(not(all(target_arch = "x86_64", unix)), allow(dead_code))]
+#[allow(dead_code, reason = "not every target has `residue`")]
 mod scene;
 
 use goppa::matrix::{Kernels, Matrix};
-use goppa::{Backend, Kem, ParameterSet};
+use goppa::{Backend, Kem, ParameterSet, SecretKey};
 use scene::{Call, Scene, Watcher, batch_len, replay, step};
 
 /// Every size, with every mix of `f` and `pc` among them, and for FrodoKEM of salt and generator.
@@ -49,6 +48,9 @@ fn play_owned(scene: &Scene, kem: Kem, watch: Watcher) {
     let prepared = step(watch, || Ok(secret.prepare()));
     let received_again = step(watch, || prepared.decapsulate(delivered[0]));
     let all_received = step(watch, || prepared.decapsulate_batch(&delivered[..2]));
+    let copy = step(watch, || SecretKey::from_bytes(kem, &scene.secret));
+    let clone = step(watch, || Ok(prepared.clone()));
+    assert!(step(watch, || Ok(copy == secret)) && clone.set() == copy.set());
 
     assert!(rebuilt.as_bytes() == scene.public && secret.as_bytes() == scene.secret);
     assert!(scene.sent.starts_with(sent.as_bytes()) && all_sent[0].1 == sent);

@@ -1,26 +1,34 @@
-//! What a call leaves behind.
+//! What a call leaves behind: on the stack, in the registers, in its workspace and in freed memory.
 //!
 //! A search finds only secrets in the form that we know them, and the library works on bitsliced and
 //! transposed ones. So each call also runs on two secrets at the same addresses, over a freshly painted
-//! stack, and the dead stack and the workspace must come out the same byte for byte.
+//! stack, and all that it leaves must come out the same byte for byte.
 
-use std::{collections::HashSet, hint::black_box};
+mod faults;
+mod freed;
+mod needles;
+mod snapshot;
+
+use std::hint::black_box;
 
 use goppa::ParameterSet;
 
 use crate::{
-    KERNEL_COLUMNS, backends,
-    dead_stack::{PAINT, WINDOW, dead_stack},
-    for_each_size, play_kernels, play_owned,
+    KERNEL_COLUMNS, backends, for_each_size, play_kernels, play_owned,
     scene::{Call, Scene, Watcher, batch_len, is_frodo, noise, secret_parts},
 };
+use faults::Fault;
+use needles::Needles;
+use snapshot::{PAINT, Snapshot, WINDOW, plant_in_a_register};
 
-/// The dead stack after each step of `play`.
-fn dead_stacks(play: &mut dyn FnMut(Watcher)) -> Vec<Vec<u8>> {
-    let mut stacks = Vec::new();
+type Snapshots = Vec<Box<Snapshot>>;
+
+/// A snapshot after each step of `play`.
+fn snapshots(play: &mut dyn FnMut(Watcher)) -> Snapshots {
+    let mut all = Vec::new();
     // `play` gets a painted stack too: the padding of its arguments carries whatever lay there.
-    dead_stack(&mut || play(&mut |call| stacks.push(dead_stack(call))));
-    stacks
+    snapshot::after(&mut || play(&mut |call| all.push(snapshot::after(call))));
+    all
 }
 
 /// How far below the caller the deepest difference lies.
@@ -28,97 +36,89 @@ fn deepest_difference(a: &[u8], b: &[u8]) -> Option<usize> {
     (a != b).then(|| a.iter().zip(b).skip_while(|(a, b)| a == b).count())
 }
 
-/// Every eight bytes in a row of the scene's secrets: those of the secret key, the randomness that
-/// gives the errors, and the shared secrets.
-struct Needles<'a>(HashSet<&'a [u8]>);
+fn difference(a: &Snapshots, b: &Snapshots) -> Option<String> {
+    a.iter().zip(b).find_map(|(a, b)| {
+        let in_stack = deepest_difference(&a.stack, &b.stack);
+        let in_stack = in_stack.map(|depth| format!("the stack, {depth} bytes deep"));
+        in_stack.or((a.registers != b.registers).then(|| "the registers".into()))
+    })
+}
 
-impl<'a> Needles<'a> {
-    fn of(set: ParameterSet, scene: &'a Scene) -> Self {
-        let [head, body] = secret_parts(set).map(|part| &scene.secret[part]);
-        // Control bits have runs of zeros, which are no secret. In FrodoKEM's S every other byte
-        // is only a sign, and a run of one or two small values is found in any stack.
-        let key = if is_frodo(set) {
-            [(head, 7), (body, 4)].to_vec()
-        } else {
-            [(&scene.secret[..], 7)].to_vec()
-        };
-        let others = [&scene.randomness[..8192], &scene.sent, &scene.received];
-        let telling = |(secret, least): (&'a [u8], usize)| {
-            secret.windows(8).filter(move |bytes| {
-                let plain = bytes.iter().filter(|&&byte| byte != 0 && byte != 0xff);
-                plain.clone().count() >= least && plain.collect::<HashSet<_>>().len() > 2
-            })
-        };
-        let secrets = key.into_iter().chain(others.map(|secret| (secret, 7)));
-        Self(secrets.flat_map(telling).collect())
-    }
+fn find(needles: &Needles, snapshots: &Snapshots) -> Option<&'static str> {
+    snapshots.iter().find_map(|snapshot| {
+        let in_stack = needles.find(&snapshot.stack).map(|_| "the stack");
+        in_stack.or(needles.find(&snapshot.registers).map(|_| "the registers"))
+    })
+}
 
-    fn found_in(&self, memory: &[u8]) -> bool {
-        // Nearly all is paint or zeros, which whole blocks at a time rule out much faster.
-        let is_blank = |block: &[u8]| block[1..] == block[..block.len() - 1];
-        let blocks = memory
-            .windows(264)
-            .step_by(256)
-            .chain(memory.rchunks(264).next());
-        let mut candidates = blocks
-            .filter(|block| !is_blank(block))
-            .flat_map(|block| block.windows(8));
-        candidates.any(|bytes| self.0.contains(bytes))
+/// Two sets of secrets, and one place to play both.
+struct Pair {
+    secrets: [(Scene, Needles); 2],
+    scene: Scene,
+    workspace: Vec<u8>,
+}
+
+impl Pair {
+    /// Returns how much stack `play` used.
+    fn leaves_nothing(
+        &mut self,
+        case: &str,
+        play: &dyn Fn(&mut Scene, &mut [u8], Watcher),
+        check: &dyn Fn(&Scene, &Scene),
+    ) -> usize {
+        let (scene, workspace) = (&mut self.scene, &mut self.workspace);
+        let mut runs = Vec::new();
+        for (secrets, needles) in black_box(&self.secrets[..]) {
+            scene.load(secrets);
+            let left = snapshots(&mut |watch| play(scene, workspace, watch));
+            check(scene, secrets);
+            assert_eq!(needles.find(workspace), None, "{case}: in the workspace");
+            assert_eq!(find(needles, &left), None, "{case}: a secret is left");
+            runs.push((left, workspace.clone()));
+        }
+        assert!(runs[0].1 == runs[1].1, "{case}: the workspaces differ");
+        assert_eq!(difference(&runs[0].0, &runs[1].0), None, "{case}");
+        let depth = |stack| deepest_difference(stack, &[PAINT; WINDOW]);
+        let depths = runs[0].0.iter().filter_map(|left| depth(&left.stack));
+        depths.max().unwrap()
     }
 }
 
 fn leaves_no_secret(set: ParameterSet) {
     let scenes = [0, 1].map(|number| Scene::new(set.into(), number, batch_len(set)));
-    let needles = scenes.each_ref().map(|scene| Needles::of(set, scene));
-    let (mut scene, mut workspace) = (scenes[0].clone(), scenes[0].workspace());
     for backend in backends() {
-        for call in Call::all(set) {
+        let kem = set.with_backend(backend).unwrap();
+        let mut pair = Pair {
+            secrets: [0, 1].map(|i| (scenes[i].clone(), Needles::of(kem, &scenes[i]))),
+            scene: scenes[0].clone(),
+            workspace: scenes[0].workspace(),
+        };
+        // FrodoKEM's rebuilding only copies the public key, which may stay in the registers.
+        let is_copy = |call| is_frodo(set) && call == Call::RebuildPublicKey;
+        for call in Call::all(set).filter(|&call| !is_copy(call)) {
             let case = format!("{set} on {backend}, {call:?}");
-            let mut runs = Vec::new();
-            for (secrets, needles) in scenes.iter().zip(&needles) {
-                scene.load(secrets);
-                let stacks =
-                    dead_stacks(&mut |watch| scene.play(call, backend, &mut workspace, watch));
-                assert!(
-                    scene == *secrets,
-                    "{case}: wrong output, or a prepared key not wiped"
-                );
-                assert!(
-                    !needles.found_in(&workspace),
-                    "{case}: a secret in the workspace"
-                );
-                assert!(
-                    !stacks.iter().any(|stack| needles.found_in(stack)),
-                    "{case}: a secret on the stack"
-                );
-                runs.push((stacks, workspace.clone()));
-            }
-            assert!(
-                runs[0].1 == runs[1].1,
-                "{case}: the workspace depends on a secret"
+            let depth = pair.leaves_nothing(
+                &case,
+                &|scene, workspace, watch| scene.play(call, backend, workspace, watch),
+                &|found, right| assert!(found == right, "{case}: wrong bytes, or a key not wiped"),
             );
-            for (a, b) in runs[0].0.iter().zip(&runs[1].0) {
-                assert_eq!(
-                    deepest_difference(a, b),
-                    None,
-                    "{case}: the stack this deep depends on a secret"
-                );
-            }
-            let depth = |stack: &Vec<u8>| deepest_difference(stack, &[PAINT; WINDOW]);
-            println!(
-                "{case}: {} bytes of stack",
-                runs[0].0.iter().filter_map(depth).max().unwrap()
+            println!("{case}: {depth} bytes of stack");
+        }
+        for fault in Fault::all(kem) {
+            pair.leaves_nothing(
+                &format!("{set} on {backend}, {fault:?}"),
+                &|scene, workspace, watch| fault.play(kem, scene, workspace, watch),
+                &|_, _| {},
             );
         }
 
         // The heap's addresses vary, so the owned types get the search alone.
-        let kem = set.with_backend(backend).unwrap();
-        for stack in dead_stacks(&mut |watch| play_owned(&scenes[0], kem, watch)) {
-            assert!(
-                !needles[0].found_in(&stack),
-                "{set} on {backend}: an owned call left a secret"
-            );
-        }
+        let (scene, needles) = &pair.secrets[0];
+        let left = snapshots(&mut |watch| play_owned(scene, kem, watch));
+        assert_eq!(find(needles, &left), None, "{set} on {backend}, owned");
+        let freed = freed::during(|| play_owned(scene, kem, &mut |call| call()));
+        assert!(freed.len() > set.secret_key_len());
+        assert_eq!(needles.find(&freed), None, "{set} on {backend}, freed");
     }
 }
 
@@ -135,13 +135,11 @@ fn kernels_leave_no_entry() {
         for number in black_box(0..2) {
             let bytes = noise(number, entries.len());
             entries.splice(.., bytes.into_iter().map(|byte| u16::from(byte) * 251));
-            runs.push(dead_stacks(&mut |watch| {
+            runs.push(snapshots(&mut |watch| {
                 play_kernels(backend, &entries, &mut outputs, watch)
             }));
         }
-        for (a, b) in runs[0].iter().zip(&runs[1]) {
-            assert_eq!(deepest_difference(a, b), None, "{backend}");
-        }
+        assert_eq!(difference(&runs[0], &runs[1]), None, "{backend}");
     }
 }
 
@@ -149,37 +147,38 @@ fn kernels_leave_no_entry() {
 fn planted_secrets_are_found() {
     let set = ParameterSet::McEliece348864f;
     let scene = Scene::new(set.into(), 0, 1);
-    let needles = Needles::of(set, &scene);
-    let mut bytes = [0; 8];
-    let mut leave = |secret: [u8; 8]| {
-        bytes = secret;
-        dead_stacks(&mut |watch| watch(&mut || _ = black_box([black_box(bytes); 64]))).remove(0)
-    };
-    let plain: [u8; 8] = scene.sent[..8].try_into().unwrap();
+    let needles = Needles::of(set.into(), &scene);
+    let plain: [u8; 16] = scene.sent[..16].try_into().unwrap();
     let disguised = plain.map(u8::reverse_bits);
-    let stacks: Vec<Vec<u8>> = black_box([plain, disguised, disguised])
-        .into_iter()
-        .map(&mut leave)
-        .collect();
 
-    assert!(needles.found_in(&stacks[0]));
-    assert!(!needles.found_in(&stacks[1]));
-    assert!(deepest_difference(&stacks[0], &stacks[1]).is_some());
-    assert_eq!(deepest_difference(&stacks[1], &stacks[2]), None);
+    let on_the_stack = |secret: &[u8; 16]| _ = black_box([black_box(*secret); 64]);
+    for (place, plant) in [
+        ("the stack", on_the_stack as fn(&[u8; 16])),
+        ("the registers", plant_in_a_register),
+    ] {
+        let (mut bytes, mut runs) = ([0; 16], Vec::new());
+        for secret in black_box(&[plain, disguised, disguised][..]) {
+            bytes.copy_from_slice(secret);
+            runs.push(snapshots(&mut |watch| watch(&mut || plant(&bytes))));
+        }
+        assert_eq!(find(&needles, &runs[0]), Some(place));
+        assert_eq!(find(&needles, &runs[1]), None);
+        assert!(difference(&runs[0], &runs[1]).unwrap().starts_with(place));
+        assert_eq!(difference(&runs[1], &runs[2]), None);
+    }
+
+    let freed = freed::during(|| drop(black_box(plain.to_vec())));
+    assert_eq!(needles.find(&freed), Some(0));
 }
 
 #[test]
 fn planted_parts_of_a_frodo_key_are_found() {
     let set = ParameterSet::Frodo640Aes;
     let scene = Scene::new(set.into(), 0, 1);
-    let needles = Needles::of(set, &scene);
-    let is_found = |part: &[u8]| {
-        let mut copy = [0; 128];
-        copy.iter_mut().zip(part).for_each(|(to, from)| *to = *from);
-        needles.found_in(&dead_stack(&mut || _ = black_box([black_box(copy); 4])))
-    };
+    let needles = Needles::of(set.into(), &scene);
     for part in secret_parts(set) {
-        assert!(is_found(&scene.secret[part]));
+        let part = &scene.secret[part];
+        assert!(needles.find(&part[..part.len().min(128)]).is_some());
     }
-    assert!(!is_found(&scene.public));
+    assert_eq!(needles.find(&scene.public), None);
 }
