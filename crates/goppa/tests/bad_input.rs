@@ -289,6 +289,24 @@ fn a_junk_secret_key_has_no_public_key_and_does_not_panic() {
 }
 
 #[test]
+fn random_secret_keys_give_one_answer_on_every_back_end() {
+    let frodo = ParameterSet::Frodo640Aes;
+    for (number, set) in (0..).zip(common::EACH_SIZE.into_iter().chain([frodo])) {
+        let mut junk = vec![0; set.secret_key_len()];
+        goppa::Random::fill(&mut seeded(number), &mut junk).unwrap();
+        let ciphertext = vec![1; set.ciphertext_len()];
+        let answers = |kem| {
+            let secret = SecretKey::from_bytes(kem, &junk).unwrap();
+            let shared = secret.decapsulate(&ciphertext).unwrap();
+            assert_eq!(secret.prepare().decapsulate(&ciphertext).unwrap(), shared);
+            (shared, secret.public_key())
+        };
+        let all = Vec::from_iter(on_each_backend(set).into_iter().map(answers));
+        assert!(all.iter().all(|each| *each == all[0]), "{set}");
+    }
+}
+
+#[test]
 fn a_wild_batch_count_is_refused() {
     let public = PublicKey::from_bytes(SMALL, &vec![0; SMALL.public_key_len()]).unwrap();
     for count in [MAX_BATCH_LEN + 1, usize::MAX] {
