@@ -36,7 +36,7 @@ enum Task {
         /// For cortex-m4: check only this set, in full (may be repeated)
         #[arg(long, conflicts_with = "full")]
         set: Vec<String>,
-        /// For hardware, interop and lwe: run only this part (may be repeated)
+        /// For constant-time, hardware, interop and lwe: run only this part (may be repeated)
         #[arg(long)]
         part: Vec<String>,
     },
@@ -74,6 +74,8 @@ enum Check {
     CortexM4,
     /// The matrix kernels, FrodoKEM and Lizard are right on every back end, ARMv7 among them
     Lwe,
+    /// Many keys and ciphertexts give one hash on every back end, word size and byte order
+    Agreement,
     /// The C library, the Python package, key files and age files work with other libraries and languages
     Interop,
     /// The SystemVerilog lints clean, agrees with the library and has one timing for all secrets
@@ -108,14 +110,18 @@ fn run(task: Task) -> Result<()> {
         } => match area {
             _ if !set.is_empty() && area != Check::CortexM4 => bail!("only cortex-m4 takes --set"),
             _ if !part.is_empty()
-                && !matches!(area, Check::Hardware | Check::Interop | Check::Lwe) =>
+                && !matches!(
+                    area,
+                    Check::ConstantTime | Check::Hardware | Check::Interop | Check::Lwe
+                ) =>
             {
-                bail!("only hardware, interop and lwe take --part")
+                bail!("only constant-time, hardware, interop and lwe take --part")
             }
             Check::CortexM4 => check::cortex_m4::check(full, &set),
             Check::Hardware => check::hardware::check(full, &part),
             Check::Interop => check::interop::check(full, &part),
-            Check::ConstantTime => check::constant_time::check(full),
+            Check::ConstantTime => check::constant_time::check(full, &part),
+            Check::Agreement => check::agreement::check(full),
             Check::Avx512 => check::avx512::check(full),
             Check::Stack => check::stack::check(full),
             Check::Aarch64 => check::aarch64::check(full),

@@ -30,18 +30,9 @@ pub fn check(full: bool) -> Result<()> {
     let aarch64 = Aarch64::new()?;
     lint(&aarch64)?;
 
-    let secrets = aarch64.check_program("secrets")?;
-    let sets: &[&str] = if full { &["mceliece"] } else { &QUICK_SETS };
-    traces(&secrets, CORTEX_A53, "neon", sets, full)?;
-    traces(&secrets, ALL_BUT_SVE, "neon", sets, full)?;
-    let few_sets: &[&str] = if full {
-        &QUICK_SETS
-    } else {
-        &["mceliece348864f"]
-    };
-    traces(&secrets, WITHOUT_PMULL, "neon", few_sets, full)?;
-    traces(&secrets, CORTEX_A53, "portable", few_sets, full)?;
+    all_traces(full)?;
 
+    let sets: &[&str] = if full { &["mceliece"] } else { &QUICK_SETS };
     for cpu in [CORTEX_A53, WITHOUT_PMULL, EVERY_EXTENSION] {
         println!("Vectors and tests on {}:", cpu.title);
         aarch64
@@ -58,7 +49,35 @@ pub fn check(full: bool) -> Result<()> {
             .args(tests)
             .run()?;
     }
+    if !full {
+        println!("Stack, registers and freed memory:");
+        aarch64
+            .cargo(".", "test", CORTEX_A53)?
+            .args(LIBRARIES)
+            .args([
+                "--test=stack",
+                "--",
+                "leaves_no_secret::n348864",
+                "kernels",
+                "planted",
+            ])
+            .run()?;
+    }
     Ok(())
+}
+
+pub fn all_traces(full: bool) -> Result<()> {
+    let secrets = Aarch64::new()?.check_program("secrets")?;
+    let sets: &[&str] = if full { &["mceliece"] } else { &QUICK_SETS };
+    traces(&secrets, CORTEX_A53, "neon", sets, full)?;
+    traces(&secrets, ALL_BUT_SVE, "neon", sets, full)?;
+    let few_sets: &[&str] = if full {
+        &QUICK_SETS
+    } else {
+        &["mceliece348864f"]
+    };
+    traces(&secrets, WITHOUT_PMULL, "neon", few_sets, full)?;
+    traces(&secrets, CORTEX_A53, "portable", few_sets, full)
 }
 
 /// Clippy on the host sees none of the code for AArch64.

@@ -1,11 +1,20 @@
 //! No branch or address depends on a secret: Memcheck where it runs, and traces where it does not.
 
-use std::process::Command;
+use std::{env, process::Command};
 
 use anyhow::{Result, ensure};
 
-use super::{QUICK_SETS, program_for, require_x86_linux};
-use crate::shell::{self, Run};
+use super::{
+    QUICK_SETS, aarch64, chosen, cortex_m4, has_avx512, interop, lwe, program_for,
+    require_x86_linux,
+};
+use crate::{
+    arm::Arm,
+    shell::{self, Run},
+};
+
+/// Beside the release profile's 3.
+pub const OTHER_LEVELS: [&str; 3] = ["1", "2", "s"];
 
 /// The C library would copy and clear with `rep`, which takes a step for each byte.
 const NO_REP: &str =
@@ -17,20 +26,88 @@ const FINDING: i32 = 99;
 /// Both generators, with and without the salt.
 const QUICK_FRODO_SETS: [&str; 2] = ["FrodoKEM-640-AES", "eFrodoKEM-640-SHAKE"];
 
-pub fn check(full: bool) -> Result<()> {
-    memcheck(full)?;
-    for backend in ["avx2", "avx512"] {
+type Part = (&'static str, fn(bool) -> Result<()>);
+
+/// The quick tier is the first two. In CI, the areas that own the next four run them.
+const PARTS: [Part; 7] = [
+    ("memcheck", memcheck),
+    ("traces", traces),
+    ("key-files", |full| {
+        interop::check(full, &["key-traces".into()])
+    }),
+    ("aarch64", |full| {
+        aarch64::all_traces(full)?;
+        lwe::arm_traces(&Arm::v8()?, full)
+    }),
+    ("armv7", |full| lwe::arm_traces(&Arm::v7()?, full)),
+    ("cortex-m4", cortex_m4::traces),
+    ("timing", timing),
+];
+
+/// Runs the parts named, or else the tier's. The whole slow tier goes on to the other optimisation
+/// levels.
+pub fn check(full: bool, only: &[String]) -> Result<()> {
+    let tier = if full || !only.is_empty() {
+        PARTS.len()
+    } else {
+        2
+    };
+    for (name, check) in chosen(&PARTS[..tier], only)? {
+        println!("== {name}");
+        check(full)?;
+    }
+    if full && only.is_empty() {
+        let parts = PARTS.iter().filter(|(name, _)| *name != "timing");
+        let mut arguments = vec!["constant-time".to_owned()];
+        arguments.extend(parts.map(|(name, _)| format!("--part={name}")));
+        for level in OTHER_LEVELS {
+            println!("==== opt-level {level}");
+            Command::new(env::current_exe()?)
+                .env("CARGO_PROFILE_RELEASE_OPT_LEVEL", level)
+                .arg("check")
+                .args(&arguments)
+                .run()?;
+        }
+    }
+    Ok(())
+}
+
+fn traces(full: bool) -> Result<()> {
+    let trace = |backend: &str, arguments: &[&str]| {
         println!("Traces on {backend}:");
         let mut traces = program_for(backend, "traces")?;
-        traces.env("GLIBC_TUNABLES", NO_REP).args(QUICK_SETS);
-        if full {
-            traces.arg("--full");
-        }
-        // Millions of steps, so only where Memcheck cannot go.
-        if full && backend == "avx512" {
-            traces.args(QUICK_FRODO_SETS);
-        }
-        traces.run()?;
+        traces.env("GLIBC_TUNABLES", NO_REP).args(arguments).run()
+    };
+    if !full {
+        trace("avx2", &QUICK_SETS)?;
+        return trace("avx512", &QUICK_SETS);
+    }
+    // Memcheck has seen these two, but it does not look at divisions.
+    trace("portable", &["mceliece348864f"])?;
+    trace("avx2", &[&QUICK_SETS[..], &["--full"]].concat())?;
+    trace(
+        "avx512",
+        &[&QUICK_SETS[..], &QUICK_FRODO_SETS, &["--full"]].concat(),
+    )?;
+    if has_avx512() {
+        trace(
+            "avx512",
+            &["mceliece348864", "mceliece460896f", "--key-generation"],
+        )
+    } else {
+        println!("A whole key generation on avx512: not run, since it is too long to emulate");
+        Ok(())
+    }
+}
+
+fn timing(_full: bool) -> Result<()> {
+    program_for("portable", "timing")?
+        .arg("mceliece348864f")
+        .run()?;
+    let avx512 = has_avx512().then_some("avx512");
+    for backend in ["avx2"].into_iter().chain(avx512) {
+        let mut timing = program_for(backend, "timing")?;
+        timing.args(QUICK_SETS).arg(QUICK_FRODO_SETS[0]).run()?;
     }
     Ok(())
 }

@@ -146,7 +146,7 @@ fn require_backends(output: &str, test: &str, expected: &[&str]) -> Result<()> {
     Ok(())
 }
 
-fn arm_traces(arm: &Arm, full: bool) -> Result<()> {
+pub fn arm_traces(arm: &Arm, full: bool) -> Result<()> {
     let program = arm.program("checks", "lwe-secrets", &["--features=probe"])?;
     let (backends, sets): (&[&str], &[&str]) = match full {
         true => (&["neon", "portable"], &QUICK_SETS),

@@ -1,6 +1,7 @@
 //! `cargo xtask check`: one module an area. The programs that they run are in `checks/`.
 
 pub mod aarch64;
+pub mod agreement;
 pub mod avx512;
 pub mod constant_time;
 pub mod cortex_m4;
@@ -17,6 +18,21 @@ use crate::shell;
 
 /// One set for each field, of which the second is the padded size: with neither `f` nor `pc`, and with both.
 const QUICK_SETS: [&str; 2] = ["mceliece348864", "mceliece6960119pcf"];
+
+/// The parts named in `only`, or all of them if it is empty.
+fn chosen<'a, T>(parts: &'a [(&str, T)], only: &[String]) -> Result<Vec<&'a (&'a str, T)>> {
+    let names: Vec<&str> = parts.iter().map(|&(name, _)| name).collect();
+    for name in only {
+        let is_known = names.contains(&name.as_str());
+        ensure!(
+            is_known,
+            "no part is named {name}; the parts are {}",
+            names.join(", ")
+        );
+    }
+    let is_wanted = |name: &str| only.is_empty() || only.iter().any(|wanted| wanted == name);
+    Ok(parts.iter().filter(|(name, _)| is_wanted(name)).collect())
+}
 
 fn require_x86_linux() -> Result<()> {
     let host = (env::consts::ARCH, env::consts::OS);

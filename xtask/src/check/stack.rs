@@ -4,7 +4,7 @@
 
 use anyhow::Result;
 
-use super::{cargo_for, has_avx512};
+use super::{cargo_for, constant_time::OTHER_LEVELS, has_avx512};
 use crate::shell::{self, Run};
 
 /// What the docs advise: optimise the dependencies of a debug build.
@@ -45,6 +45,12 @@ pub fn check(full: bool) -> Result<()> {
                 "mceliece348864f",
                 "mceliece6688128f",
             ])
+            .run()?;
+    }
+    for level in if full { &OTHER_LEVELS[..] } else { &[] } {
+        println!("The release profile at opt-level {level}:");
+        cargo("test", &["--release", "--test=stack"])
+            .env("CARGO_PROFILE_RELEASE_OPT_LEVEL", level)
             .run()?;
     }
     if full && !has_avx512() {

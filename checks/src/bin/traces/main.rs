@@ -1,7 +1,8 @@
 //! Compares single-stepped traces across secrets, for each kernel alone and for whole calls.
 //!
 //! Unlike Memcheck this runs any instruction that the CPU does, but it sees only the leaks that its
-//! inputs trigger. With `--full` it takes more secrets and more calls.
+//! inputs trigger. With `--full` it takes more secrets and more calls. With `--key-generation` it
+//! takes that alone, which is tens of millions of steps.
 
 mod registers;
 mod tracer;
@@ -14,13 +15,12 @@ use goppa_checks::{
     cpu, has_flag, kems,
     matrices::{Matrices, SHAPES},
     plant,
-    retries::one_sampling_retry,
+    retries::{key_seeds, one_sampling_retry},
     scene::{Call, Scene, is_frodo, noise},
 };
 use goppa_mceliece::{Size, probe};
 use tracer::{Agreement, Leak, Tracer};
 
-/// A whole key generation has too many steps, so the kernels stand for it.
 const CALLS: [Call; 7] = [
     Call::Decapsulate,
     Call::Encapsulate,
@@ -30,8 +30,8 @@ const CALLS: [Call; 7] = [
     Call::EncapsulateStreamed,
     Call::EncapsulateBatch,
 ];
-/// FrodoKEM's decapsulation holds all of an encapsulation.
-const FRODO_CALLS: [Call; 2] = [Call::Decapsulate, Call::Generate];
+/// FrodoKEM's other calls only repeat these.
+const FRODO_CALLS: [Call; 3] = [Call::Decapsulate, Call::Encapsulate, Call::Generate];
 const BATCH: usize = 3;
 
 fn main() {
@@ -41,8 +41,12 @@ fn main() {
     } else {
         (2, &CALLS[..2])
     };
-    let tracer = &mut Tracer::new();
+    let generates_keys = has_flag("--key-generation");
+    let tracer = &mut Tracer::new(if generates_keys { 200 << 20 } else { 8 << 20 });
     planted_leaks(tracer, kems[0].backend());
+    if generates_keys {
+        return kems.into_iter().for_each(|kem| key_generation(tracer, kem));
+    }
     if !kems.iter().all(|kem| is_frodo(kem.set())) {
         kernels(tracer, kems[0].backend(), secrets);
     }
@@ -153,6 +157,15 @@ fn fused_aes_product(tracer: &mut Tracer, backend: Backend, secrets: usize) {
         marker();
     });
     report(&format!("{backend}, product with AES"), outcome);
+}
+
+fn key_generation(tracer: &mut Tracer, kem: Kem) {
+    let mut scenes = [0, 1].map(|number| Scene::new(kem, number, 1));
+    for (scene, seed) in scenes.iter_mut().zip(key_seeds(kem, 2)) {
+        scene.randomness[..seed.len()].copy_from_slice(&seed);
+    }
+    let calls = [Call::Generate, Call::RebuildPublicKey];
+    whole_calls(tracer, kem, &calls, &scenes);
 }
 
 fn whole_calls(tracer: &mut Tracer, kem: Kem, calls: &[Call], scenes: &[Scene]) {

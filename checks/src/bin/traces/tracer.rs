@@ -17,7 +17,6 @@ use iced_x86::{Decoder, DecoderOptions, EncodingKind, Instruction, Mnemonic, OpK
 
 use crate::registers::{Registers, mix};
 
-const MAX_STEPS: usize = 8 << 20;
 const CACHE_ENTRIES: usize = 1 << 16;
 const LONGEST_INSTRUCTION: usize = 15;
 
@@ -56,7 +55,7 @@ pub struct Tracer {
 static ACTIVE: AtomicPtr<Tracer> = AtomicPtr::new(ptr::null_mut());
 
 impl Tracer {
-    pub fn new() -> Self {
+    pub fn new(max_steps: usize) -> Self {
         // SAFETY: an all-zero `sigaction` is valid, and the handler has the type that SA_SIGINFO asks for.
         let status = unsafe {
             let mut action: libc::sigaction = std::mem::zeroed();
@@ -67,7 +66,7 @@ impl Tracer {
         assert_eq!(status, 0, "cannot handle SIGTRAP");
         Self {
             // All the room is taken now, because a signal handler must not allocate.
-            reference: Vec::with_capacity(MAX_STEPS),
+            reference: Vec::with_capacity(max_steps),
             recording: false,
             position: 0,
             avx512_steps: 0,
@@ -121,7 +120,7 @@ impl Tracer {
         self.avx512_steps += usize::from(instruction.encoding() == EncodingKind::EVEX);
 
         if self.recording {
-            if self.position == MAX_STEPS {
+            if self.position == self.reference.capacity() {
                 return Err(Leak::TooLong(address));
             }
             self.reference.push(Step { address, operands });

@@ -45,6 +45,22 @@ pub fn check(full: bool, sets: &[String]) -> Result<()> {
     Ok(())
 }
 
+/// The traces alone, for one set of each field. The larger one's key generation is in the slow tier.
+pub fn traces(full: bool) -> Result<()> {
+    let board = CortexM4::new()?;
+    for (name, generates_keys) in [("mceliece348864pcf", true), ("mceliece6960119f", full)] {
+        println!("{name}:");
+        let subject = Subject {
+            name,
+            answers: Answers::for_set(name)?,
+            generates_keys,
+        };
+        let nist = board.nist(name)?;
+        secrets::in_ram(&Harness::new(&nist, &nist)?, &subject)?;
+    }
+    Ok(())
+}
+
 fn check_set(board: &CortexM4, name: &str, generates_keys: bool) -> Result<()> {
     let without = if generates_keys {
         ""

@@ -11,8 +11,9 @@ mod key_traces;
 mod peer_crates;
 mod python;
 mod rust;
+mod wiping;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 
 /// A part's check. Its argument adds the slow tier.
 type Check = fn(bool) -> Result<()>;
@@ -24,6 +25,7 @@ const PARTS: &[(&str, Check)] = &[
     ("rust", rust::check),
     ("key-forms", key_forms::check),
     ("key-traces", key_traces::check),
+    ("wiping", wiping::check),
     ("peer-crates", peer_crates::check),
     ("bouncy-castle", bouncy_castle::check),
     ("botan", botan::check),
@@ -33,19 +35,9 @@ const PARTS: &[(&str, Check)] = &[
 
 /// Runs the parts named in `only`, or all of them if it is empty.
 pub fn check(full: bool, only: &[String]) -> Result<()> {
-    let names: Vec<&str> = PARTS.iter().map(|&(name, _)| name).collect();
-    for name in only {
-        ensure!(
-            names.contains(&name.as_str()),
-            "no part is named {name}; the parts are {}",
-            names.join(", ")
-        );
-    }
-    for (name, check) in PARTS {
-        if only.is_empty() || only.iter().any(|wanted| wanted == name) {
-            println!("== {name}");
-            check(full).with_context(|| format!("interop, part {name}"))?;
-        }
+    for (name, check) in super::chosen(PARTS, only)? {
+        println!("== {name}");
+        check(full).with_context(|| format!("interop, part {name}"))?;
     }
     Ok(())
 }

@@ -2,6 +2,7 @@
 
 use anyhow::{Result, ensure};
 
+use super::wiping::{BOTH_SCHEMES, OPERATIONS, scan};
 use crate::{
     git::Snapshot,
     python::{Environment, FOLDER, source},
@@ -27,6 +28,14 @@ pub fn check(_full: bool) -> Result<()> {
     user.command("python")
         .arg(source("examples/exchange.py"))
         .run()?;
+
+    let operations = [&OPERATIONS[..], &["batch", "prepared", "files"]].concat();
+    let mut python = user.command("python");
+    scan(
+        python.arg(source("tests/wiping.py")),
+        &BOTH_SCHEMES,
+        &operations,
+    )?;
 
     println!("That wheel's tests, and its stubs against it");
     tools.install_wheel(wheels.path())?;

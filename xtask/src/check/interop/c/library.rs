@@ -42,7 +42,9 @@ pub fn check(prefix: &Prefix, full: bool) -> Result<()> {
     };
     memcheck("calls")?.arg("mceliece348864f").run()?;
     if full {
+        memcheck("calls")?.arg("FrodoKEM-640-AES").run()?;
         memcheck("errors")?.run()?;
+        memcheck("concurrency")?.run()?;
     }
     Ok(())
 }

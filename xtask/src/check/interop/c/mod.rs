@@ -5,6 +5,7 @@ mod library;
 mod manual;
 mod prefix;
 mod stand_in;
+mod wiping;
 
 use anyhow::Result;
 
@@ -14,6 +15,7 @@ pub fn check(full: bool) -> Result<()> {
     let prefix = Prefix::new()?;
     library::check(&prefix, full)?;
     let python = stand_in::check(&prefix)?;
+    wiping::check(&prefix)?;
     for page in ["c.md", "migration.md"] {
         manual::check(&prefix, &python, page)?;
     }

@@ -1,0 +1,95 @@
+//! Searches all the memory and the registers that another program leaves, after one operation.
+//!
+//! `scan BACKEND SET... --preload=LIBRARY --command=WORD... --operation=NAME...` runs the command
+//! with a set, the back end and an operation after it. `c/dump.c` is the library. The operation
+//! `planted` must leave a secret, and no other may.
+
+#[path = "../../../crates/goppa/tests/stack/residue/needles.rs"]
+mod needles;
+
+use std::{fs, io, path::Path, process::Command};
+
+use goppa::Kem;
+use goppa_checks::{
+    kems,
+    scene::{self, Scene, is_frodo, noise},
+    values_of,
+};
+use needles::Needles;
+
+/// An error whose ones lie so close together that a search can know them, and its ciphertext.
+fn known_error(kem: Kem, public: &[u8]) -> (Vec<u8>, Vec<u8>) {
+    assert_eq!(kem.set().name(), "mceliece348864f");
+    let has_weight_t = |error: &Vec<u8>| error.iter().map(|x| x.count_ones()).sum::<u32>() == 64;
+    let error = (0..)
+        .map(|seed| noise(seed, 16))
+        .find(has_weight_t)
+        .unwrap();
+    let mut ciphertext = vec![0; kem.set().ciphertext_len()];
+    for (i, row) in public.chunks(public.len() / 768).enumerate() {
+        let sum = row.iter().zip(&error).fold(0, |sum, (a, b)| sum ^ (a & b));
+        ciphertext[i / 8] |= (sum.count_ones() as u8 & 1) << (i % 8);
+    }
+    (error, ciphertext)
+}
+
+fn write_inputs(folder: &Path, kem: Kem, scene: &Scene) -> io::Result<()> {
+    let set = kem.set();
+    for (name, bytes) in [
+        ("entropy", &scene.randomness[..]),
+        ("seed", &scene.randomness[..set.seed_len()]),
+        ("public", &scene.public),
+        ("secret", &scene.secret),
+        ("ciphertexts", &scene.delivered),
+        ("ciphertext", &scene.delivered[..set.ciphertext_len()]),
+    ] {
+        fs::write(folder.join(name), bytes)?;
+    }
+    Ok(())
+}
+
+fn main() -> io::Result<()> {
+    let (command, operations) = (values_of("--command"), values_of("--operation"));
+    for kem in kems() {
+        let mut scene = Scene::new(kem, 0, 2);
+        let mut needles = Needles::of(kem, &scene);
+        if !is_frodo(kem.set()) {
+            let (error, ciphertext) = known_error(kem, &scene.public);
+            needles.add(&error);
+            scene.delivered[..ciphertext.len()].copy_from_slice(&ciphertext);
+        }
+        for operation in operations.iter().map(String::as_str).chain(["planted"]) {
+            let case = format!("{} on {}, {operation}", kem.set(), kem.backend());
+            let folder = tempfile::tempdir()?;
+            write_inputs(folder.path(), kem, &scene)?;
+            let status = Command::new(&command[0])
+                .args(&command[1..])
+                .args([kem.set().name(), &kem.backend().to_string(), operation])
+                .env("LD_PRELOAD", &values_of("--preload")[0])
+                .current_dir(&folder)
+                .status()?;
+            let read = |name: &str| fs::read(folder.path().join(name)).unwrap_or_default();
+            let (memory, key_file) = (read("memory"), read("key.file"));
+            let has_run = ["outputs", "new.pub", "errors"].map(|name| folder.path().join(name));
+            let has_run = operation == "planted" || has_run.iter().any(|file| file.exists());
+            assert!(
+                status.success() && has_run && !memory.is_empty(),
+                "{case} failed"
+            );
+
+            needles.add(&read("outputs"));
+            if key_file.starts_with(b"-----") {
+                // Without the lines and the DER header that every key has.
+                needles.add(&key_file[100..key_file.len() - 40]);
+            }
+            let found = needles.find(&memory);
+            assert_eq!(found.is_some(), operation == "planted", "{case}: {found:?}");
+        }
+        let (set, backend) = (kem.set(), kem.backend());
+        println!(
+            "{set} on {backend}: {} leave no secret",
+            operations.join(", ")
+        );
+    }
+    Ok(())
+}

@@ -1,0 +1,21 @@
+# `wiping.sh GOPPA SET BACKEND OPERATION`: one use of the command, for `src/bin/scan.rs`.
+set -eu
+goppa=$1 set=--set=$2
+export GOPPA_BACKEND=$3
+
+# Only the last program is searched.
+helper() { env -u LD_PRELOAD "$goppa" "$@"; }
+
+case $4 in
+  generate) exec "$goppa" keygen "$set" --public new.pub --secret key.file ;;
+  seeded) exec "$goppa" keygen "$set" --public new.pub --secret key.file --seed-file seed ;;
+  encapsulate) exec "$goppa" encap "$set" --public public --ciphertext new.ct --shared outputs ;;
+  rebuild) exec "$goppa" pubkey "$set" --secret secret --public new.pub ;;
+  decapsulate) exec "$goppa" decap "$set" --secret secret --ciphertext ciphertext --shared outputs ;;
+  files)
+    helper keygen "$set" --public new.pub --secret key.file --seed-file seed
+    exec "$goppa" convert "$set" key.file --to raw --output raw.key ;;
+  errors) exec "$goppa" decap "$set" --secret secret --ciphertext ciphertext --shared none/x 2>errors ;;
+  planted) exec od secret >/dev/null ;;
+esac
+exit 1

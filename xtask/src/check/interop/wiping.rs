@@ -1,0 +1,87 @@
+//! A program that uses a binding, and wipes its own buffers, ends with no secret in its memory or
+//! its registers. `checks/src/bin/scan.rs` does the search.
+
+use std::{ffi::OsStr, process::Command};
+
+use anyhow::Result;
+
+use crate::{
+    check::has_avx512,
+    cli,
+    shell::{self, Run},
+};
+
+pub const MCELIECE: &str = "mceliece348864f";
+/// Without the salt, which is randomness that becomes public.
+pub const BOTH_SCHEMES: [&str; 2] = [MCELIECE, "eFrodoKEM-640-AES"];
+
+/// What every binding does.
+pub const OPERATIONS: [&str; 6] = [
+    "generate",
+    "seeded",
+    "rebuild",
+    "encapsulate",
+    "decapsulate",
+    "errors",
+];
+
+/// Searches after each of `operations`, on each back end of this CPU. Of `subject`, the program,
+/// the arguments and the environment count.
+pub fn scan(subject: &Command, sets: &[&str], operations: &[&str]) -> Result<()> {
+    let folder = tempfile::tempdir()?;
+    let library = folder.path().join("dump.so");
+    Command::new("cc")
+        .args([
+            "-O2",
+            "-Wall",
+            "-Werror",
+            "-shared",
+            "-fPIC",
+            "-Wl,-z,now",
+            "-o",
+        ])
+        .arg(&library)
+        .arg(shell::root().join("checks/c/dump.c"))
+        .run()?;
+    shell::cargo("checks")
+        .args(["build", "--quiet", "--release", "--locked", "--bin=scan"])
+        .run()?;
+
+    let option = |name: &str, value: &OsStr| format!("--{name}={}", value.display());
+    let words = [subject.get_program()]
+        .into_iter()
+        .chain(subject.get_args());
+    let mut options: Vec<_> = words.map(|word| option("command", word)).collect();
+    options.extend(
+        operations
+            .iter()
+            .map(|name| option("operation", name.as_ref())),
+    );
+    options.push(option("preload", library.as_ref()));
+    let avx512 = has_avx512().then_some("avx512");
+    if avx512.is_none() {
+        println!("avx512: not run, since this CPU lacks it");
+    }
+    for backend in ["portable", "avx2"].into_iter().chain(avx512) {
+        let environment = subject.get_envs();
+        Command::new(shell::target("checks").join("release/scan"))
+            .envs(environment.filter_map(|(name, value)| Some((name, value?))))
+            .arg(backend)
+            .args(sets)
+            .args(&options)
+            .run()?;
+    }
+    Ok(())
+}
+
+/// The command. The parts `c` and `python` search after their libraries.
+pub fn check(_full: bool) -> Result<()> {
+    let mut script = Command::new("sh");
+    script.arg(shell::root().join("checks/wiping.sh"));
+    script.arg(cli::build()?);
+    scan(
+        &script,
+        &BOTH_SCHEMES,
+        &[&OPERATIONS[..], &["files"]].concat(),
+    )
+}
