@@ -6,4 +6,5 @@ pub mod decoder;
 pub mod field;
 pub mod model;
 pub mod simulation;
+pub mod systemizer;
 pub mod vectors;
