@@ -1,6 +1,6 @@
 // Keeps an attempt's seed d, and cuts SHAKE256(0x40 || d) into s, the 2^M ordering words, the T
 // coefficients of b and the next seed.
-// Latency: the hash's, which is 58 cycles for 34 words. A coefficient takes a cycle of its own.
+// Latency: the hash's, at up to a word a cycle. A coefficient takes a cycle of its own.
 //
 // The parts are whole numbers of half words, so the hash is read 16 or 32 bits at a time.
 module goppa_seed_expansion #(

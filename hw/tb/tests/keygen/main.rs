@@ -1,8 +1,10 @@
 //! Key generation and its parts, against the specification written plainly and against the library.
 
+mod bench;
 mod ordering;
 mod plain;
 mod polynomial;
+mod whole;
 
 use goppa_hardware::simulation::Simulation;
 

@@ -1,6 +1,9 @@
 //! The steps of the specification's key generation, by its own methods.
 
-use goppa_hardware::{code::Size, field::Field};
+use goppa_hardware::{
+    code::{Code, Size},
+    field::{Field, to_bytes},
+};
 
 /// All 2^m elements in the order that `words` gives them, unless two words are equal.
 pub fn ordering(m: usize, words: &[u32]) -> Option<Vec<u16>> {
@@ -76,4 +79,86 @@ pub fn into_subfield(size: Size, b: &[u16]) -> Vec<u16> {
         trace.iter_mut().zip(&conjugate).for_each(|(x, y)| *x ^= y);
     }
     trace
+}
+
+/// The public key of `code`, unless the left part of its matrix is singular.
+pub fn public_key(code: &Code) -> Option<Vec<u8>> {
+    let Size { m, t, .. } = code.size;
+    let field = code.size.field();
+    let weight = |&alpha: &u16| field.invert(field.evaluate(&code.goppa, alpha));
+    let mut entries: Vec<u16> = code.support.iter().map(weight).collect();
+    let mut rows = Vec::new();
+    for _ in 0..t {
+        rows.extend((0..m).map(|bit| entries.iter().map(|entry| entry >> bit & 1).collect()));
+        for (entry, &alpha) in entries.iter_mut().zip(&code.support) {
+            *entry = field.multiply(*entry, alpha);
+        }
+    }
+    let bytes = |row: &Vec<u16>| to_bytes(&row.iter().map(|&bit| bit == 1).collect::<Vec<_>>());
+    Some(systemize(field, rows)?.iter().flat_map(bytes).collect())
+}
+
+/// Why an attempt failed.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Failure {
+    Duplicate,
+    ShortPolynomial,
+    Singular,
+}
+
+/// All that key generation gives.
+#[derive(Debug, PartialEq)]
+pub struct Key {
+    pub seed: Vec<u8>,
+    pub s: Vec<u8>,
+    pub code: Code,
+    pub public: Vec<u8>,
+}
+
+/// Where the ordering, the polynomial and the next seed start in an expansion, and where it ends.
+pub fn cuts(Size { m, n, t }: Size) -> [usize; 4] {
+    [0, 4 << m, (4 << m) + 2 * t, (4 << m) + 2 * t + 32].map(|offset| n / 8 + offset)
+}
+
+fn attempt(size: Size, seed: &[u8], expansion: &[u8]) -> Result<Key, Failure> {
+    let [words, b, next, _] = cuts(size);
+    let s = expansion[..words].to_vec();
+    let words = expansion[words..b].as_chunks().0.iter();
+    let words: Vec<u32> = words.copied().map(u32::from_le_bytes).collect();
+    let coefficient = |&pair| u16::from_le_bytes(pair) % (1 << size.m);
+    let b = expansion[b..next].as_chunks().0.iter().map(coefficient);
+
+    let support = ordering(size.m, &words).ok_or(Failure::Duplicate)?[..size.n].to_vec();
+    let mut goppa =
+        minimal_polynomial(size, &b.collect::<Vec<_>>()).ok_or(Failure::ShortPolynomial)?;
+    goppa.push(1);
+    let code = Code {
+        size,
+        goppa,
+        support,
+    };
+    let public = public_key(&code).ok_or(Failure::Singular)?;
+    Ok(Key {
+        seed: seed.to_vec(),
+        s,
+        code,
+        public,
+    })
+}
+
+/// SeededKeyGen, and the failures on the way. `expand` is given each attempt's number and seed.
+pub fn generate(
+    size: Size,
+    seed: &[u8],
+    expand: impl Fn(usize, &[u8]) -> Vec<u8>,
+) -> (Key, Vec<Failure>) {
+    let (mut seed, mut failures) = (seed.to_vec(), Vec::new());
+    loop {
+        let expansion = expand(failures.len(), &seed);
+        match attempt(size, &seed, &expansion) {
+            Ok(key) => return (key, failures),
+            Err(failure) => failures.push(failure),
+        }
+        seed = expansion[cuts(size)[2]..].to_vec();
+    }
 }
