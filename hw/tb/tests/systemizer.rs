@@ -95,20 +95,6 @@ fn keys_and_verdicts_are_those_of_plain_elimination_under_stalls() {
 }
 
 #[test]
-#[ignore = "slow"]
-fn odd_shapes_agree_with_plain_elimination() {
-    let shapes = [
-        // One left block and one right block, both narrower than the array.
-        (Size::new(5, 31, 3), 32),
-        // One pivot in the last phase.
-        (Size::new(5, 32, 5), 12),
-        // Two left blocks, and one column of T.
-        (Size::new(6, 25, 4), 13),
-    ];
-    for_each(&shapes, agrees_with_plain_elimination);
-}
-
-#[test]
 fn a_missing_pivot_is_found_in_every_column_and_nothing_shows_which() {
     for_each(&TINY, |bench, size, random| {
         let failure = bench.attempt(&code_with_verdict(size, false, random), || true);
@@ -153,21 +139,38 @@ fn idle_state(bench: &mut Bench) -> Vec<u8> {
     bench.simulation.state()
 }
 
+fn is_scrubbed(bench: &mut Bench, size: Size, random: &mut Rng) {
+    let mut state_after = |succeeds: bool, resets: bool| {
+        bench.attempt(&code_with_verdict(size, succeeds, random), || true);
+        if resets {
+            bench.simulation.reset();
+        }
+        idle_state(bench)
+    };
+    assert!(state_after(true, false) == state_after(true, false));
+    assert!(state_after(false, true) == state_after(false, true));
+    // Without a scrub the comparison does see the secrets.
+    assert!(state_after(false, false) != state_after(false, false));
+}
+
 #[test]
 fn nothing_is_left_after_a_key_or_after_a_failure_and_a_reset() {
-    for_each(&TINY, |bench, size, random| {
-        let mut state_after = |succeeds: bool, resets: bool| {
-            bench.attempt(&code_with_verdict(size, succeeds, random), || true);
-            if resets {
-                bench.simulation.reset();
-            }
-            idle_state(bench)
-        };
-        assert!(state_after(true, false) == state_after(true, false));
-        assert!(state_after(false, true) == state_after(false, true));
-        // Without a scrub the comparison does see the secrets.
-        assert!(state_after(false, false) != state_after(false, false));
-    });
+    for_each(&TINY, is_scrubbed);
+}
+
+#[test]
+#[ignore = "slow"]
+fn odd_shapes_give_right_keys_and_are_scrubbed() {
+    let shapes = [
+        // One left block and one right block, both narrower than the array.
+        (Size::new(5, 31, 3), 32),
+        // One pivot in the last phase.
+        (Size::new(5, 32, 5), 12),
+        // Two left blocks, and one column of T.
+        (Size::new(6, 25, 4), 13),
+    ];
+    for_each(&shapes, agrees_with_plain_elimination);
+    for_each(&shapes, is_scrubbed);
 }
 
 #[test]
@@ -228,14 +231,14 @@ fn every_systemizer_gives_the_librarys_key() {
 #[ignore = "slow"]
 fn every_early_abort_handles_1547_rows() {
     for systemizer in 1..SYSTEMIZERS.len() {
-        agrees_with_the_library(SIZES[3], systemizer, 160);
+        agrees_with_the_library(SIZES[3], systemizer, 128);
     }
 }
 
 #[test]
 #[ignore = "slow"]
 fn the_other_sizes_give_the_librarys_key() {
-    for size in [SIZES[1], SIZES[2], SIZES[4]] {
-        agrees_with_the_library(size, 3, 160);
+    for (size, block_bits) in [(SIZES[1], 96), (SIZES[2], 128), (SIZES[4], 160)] {
+        agrees_with_the_library(size, 3, block_bits);
     }
 }
