@@ -4,11 +4,11 @@
 //! With `--plant-branch` or `--plant-index` it instead leaks one output each of key generation,
 //! encapsulation and decapsulation, which also shows that the marks survive those calls.
 
-use goppa::Kem;
+use goppa::{Kem, SecretKey};
 use goppa_arch::valgrind::{mark_public, mark_secret, running};
 use goppa_checks::{
     has_flag, kems, plant,
-    scene::{Call, Scene, batch_len, secret_parts},
+    scene::{Call, Scene, batch_len, is_frodo, secret_parts},
 };
 
 fn main() {
@@ -54,6 +54,11 @@ fn check(kem: Kem) {
     expected.received.rotate_left(kem.set().shared_secret_len());
     play(Call::Decapsulate, &expected);
     play(Call::DecapsulatePrepared, &expected);
+    if !is_frodo(kem.set()) {
+        mark_secret(&mut expected.secret);
+        let secret = SecretKey::from_bytes(kem, &expected.secret).unwrap();
+        std::hint::black_box(secret.expand_for_hardware().unwrap());
+    }
     println!(
         "{} on {}: ran every call under Memcheck",
         kem.set(),

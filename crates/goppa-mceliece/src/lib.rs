@@ -29,6 +29,7 @@ mod cortex_m4;
 mod decap;
 mod encap;
 mod error;
+mod expand;
 mod fft;
 mod field;
 mod keygen;
@@ -51,6 +52,7 @@ pub use encap::{
     Encapsulation, MAX_SAMPLING_ATTEMPTS, check_public_key, encapsulate, encapsulate_batch,
 };
 pub use error::Error;
+pub use expand::expand;
 pub use keygen::{generate, public_key};
 pub use params::{Params, SEED_LEN, SHARED_SECRET_LEN, Size};
 #[doc(hidden)]

@@ -151,6 +151,8 @@ fn bad_input_is_named() {
     let workspace = &mut vec![0; SET.workspace_len(Operation::Encapsulate)];
     let streamed = Encapsulation::start(SET, &mut seeded(8), workspace).map(drop);
     assert!(matches!(streamed, Err(Error::Unsupported { .. })));
+    let expanded = secret.expand_for_hardware();
+    assert!(matches!(expanded, Err(Error::Unsupported { .. })));
 
     let (mut requests, failure) = (0, Failure::with_code(5));
     let second_fails = &mut |_: &mut [u8]| {

@@ -4,6 +4,7 @@
 pub mod code;
 pub mod decoder;
 pub mod field;
+pub mod kem;
 pub mod model;
 pub mod simulation;
 pub mod systemizer;

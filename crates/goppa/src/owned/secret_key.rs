@@ -5,6 +5,7 @@ use core::fmt;
 use super::{PublicKey, SecretBytes, SharedSecret, bytes::AlignedBytes, workspace};
 use crate::{
     Backend, Error, Kem, Operation, ParameterSet,
+    set::Scheme,
     slices::{
         self, check,
         decap::{decapsulate_prepared, prepare},
@@ -83,6 +84,22 @@ impl SecretKey {
         let workspace = &mut workspace(self.kem, Operation::Generate);
         slices::public_key(self.kem, self.as_bytes(), &mut public, workspace)?;
         Ok(PublicKey::new(self.kem, public))
+    }
+
+    /// The key as Goppa's hardware core loads it: the n elements of the support and the t low
+    /// coefficients of the Goppa polynomial, as little-endian 16-bit integers, and then s.
+    /// FrodoKEM's keys have no such form.
+    pub fn expand_for_hardware(&self) -> Result<SecretBytes, Error> {
+        let Kem { set, cpu } = self.kem;
+        let Scheme::McEliece(params) = set.scheme() else {
+            let reason = "does not run on the hardware core";
+            return Err(Error::Unsupported { set, reason });
+        };
+        let mut expanded = SecretBytes::zeroed(params.expanded_key_len());
+        let workspace = &mut AlignedBytes::zeroed(params.expand_workspace_len());
+        let bytes = expanded.as_mut_bytes();
+        goppa_mceliece::expand(cpu, params, self.as_bytes(), bytes, workspace);
+        Ok(expanded)
     }
 }
 

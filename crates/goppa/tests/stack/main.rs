@@ -41,6 +41,9 @@ fn play_owned(scene: &Scene, kem: Kem, watch: Watcher) {
     let delivered: Vec<&[u8]> = scene.delivered.chunks(kem.set().ciphertext_len()).collect();
     let (public, secret) = step(watch, || kem.generate_with(&mut random()));
     let rebuilt = step(watch, || secret.public_key());
+    if !scene::is_frodo(kem.set()) {
+        step(watch, || secret.expand_for_hardware());
+    }
     let (_, sent) = step(watch, || public.encapsulate_with(&mut random()));
     let all_sent = step(watch, || public.encapsulate_batch_with(2, &mut random()));
     let received = step(watch, || secret.decapsulate(delivered[0]));

@@ -1,0 +1,495 @@
+// Classic McEliece's key generation, encapsulation and decapsulation for one size, behind AXI4-Lite
+// and AXI4-Stream. One command runs at a time, and all share one SHAKE256 core.
+// `docs/kem-core.md` has the registers, the packets and the latencies.
+//
+// No port's timing depends on a secret, apart from the retries that the specification makes public.
+// Whether a ciphertext was accepted is known only inside `goppa_session`.
+module goppa_kem #(
+    // 348864, 460896, 6688128, 6960119 or 8192128.
+    parameter int Size            = 348864,
+    // 0 leaves key generation out. 1: HEA, 2: SPEA, 3: DPEA.
+    parameter int Systemizer      = 2,
+    parameter int Encap           = 1,
+    parameter int Decap           = 1,
+    // The input stream's width, which sets the speed of encapsulation: a power of two from 32 to 256.
+    parameter int InputBits       = 256,
+    // The systemizer's width and the output stream's: a multiple of 8 from 16 to 256.
+    parameter int BlockBits       = 96,
+    // Multipliers that find the Goppa polynomial.
+    parameter int PolynomialLanes = 8,
+    // Coefficients that the decoder's Berlekamp-Massey takes in a cycle.
+    parameter int BlockLen        = 4
+) (
+    input  logic clk_i,
+    // Synchronous. One cycle is enough, and acts as the wipe command.
+    input  logic rst_ni,
+    // The inverse of the status register's busy bit, for an interrupt.
+    output logic idle_o,
+
+    input  logic        axil_awvalid_i,
+    output logic        axil_awready_o,
+    input  logic [ 4:0] axil_awaddr_i,
+    input  logic        axil_wvalid_i,
+    output logic        axil_wready_o,
+    input  logic [31:0] axil_wdata_i,
+    input  logic [ 3:0] axil_wstrb_i,
+    output logic        axil_bvalid_o,
+    input  logic        axil_bready_i,
+    output logic [ 1:0] axil_bresp_o,
+    input  logic        axil_arvalid_i,
+    output logic        axil_arready_o,
+    input  logic [ 4:0] axil_araddr_i,
+    output logic        axil_rvalid_o,
+    input  logic        axil_rready_i,
+    output logic [31:0] axil_rdata_o,
+    output logic [ 1:0] axil_rresp_o,
+
+    input  logic                   in_tvalid_i,
+    output logic                   in_tready_o,
+    input  logic [  InputBits-1:0] in_tdata_i,
+    input  logic [InputBits/8-1:0] in_tkeep_i,
+    input  logic                   in_tlast_i,
+
+    output logic                   out_tvalid_o,
+    input  logic                   out_tready_i,
+    output logic [  BlockBits-1:0] out_tdata_o,
+    output logic [BlockBits/8-1:0] out_tkeep_o,
+    output logic                   out_tlast_o,
+
+    // Secret, uniform bits for encapsulation.
+    input  logic        entropy_tvalid_i,
+    output logic        entropy_tready_o,
+    input  logic [15:0] entropy_tdata_i
+);
+  import goppa_pkg::*;
+  import goppa_kem_pkg::*;
+
+  localparam int M = size_m(Size);
+  localparam int N = size_n(Size);
+  localparam int T = size_t(Size);
+  localparam int R = M * T;
+  localparam bit HasKeygen = Systemizer != 0;
+  localparam bit HasEncap = Encap != 0;
+  localparam bit HasDecap = Decap != 0;
+
+  localparam int SeedBytes = 32;
+  localparam int ConfirmationBytes = 32;
+  localparam int SyndromeBytes = ceil_div(R, 8);
+  localparam int PublicKeyBytes = R * ceil_div(N - R, 8);
+  localparam int SecretKeyBytes = 2 * (N + T) + N / 8;
+  localparam int LengthBits = $clog2(PublicKeyBytes);
+  localparam int KeyAddressBits = index_bits(N + T);
+  localparam int SAddressBits = index_bits(ceil_div(N, 32));
+
+  if (M == 0) begin : g_bad_size
+    $fatal(1, "Size must be 348864, 460896, 6688128, 6960119 or 8192128");
+  end
+  if (!(Systemizer inside {[0 : 3]} && Encap inside {0, 1} && Decap inside {0, 1})) begin : g_bad_op
+    $fatal(1, "Systemizer must be from 0 to 3, and Encap and Decap 0 or 1");
+  end
+  if (!HasKeygen && !HasEncap && !HasDecap) begin : g_no_operation
+    $fatal(1, "Systemizer, Encap and Decap leave no operation");
+  end
+  if (!(InputBits inside {32, 64, 128, 256})) begin : g_bad_input
+    $fatal(1, "InputBits must be 32, 64, 128 or 256");
+  end
+  if (BlockBits % 8 != 0 || BlockBits < 16 || BlockBits > 256) begin : g_bad_output
+    $fatal(1, "BlockBits must be a multiple of 8 from 16 to 256");
+  end
+  if (PolynomialLanes < 1 || BlockLen < 1) begin : g_bad_parallelism
+    $fatal(1, "PolynomialLanes and BlockLen must be at least 1");
+  end
+
+  // Commands and status.
+
+  operation_e command, operation;
+  status_t status;
+  faults_t faults;
+  logic command_valid, command_confirm, confirm, start;
+  logic reset_streams, reset_exchange, reset_key, reset_keygen;
+  logic input_idle, output_idle, store_idle, keygen_idle, encap_idle, decap_idle, session_idle;
+  logic keygen_retry, encap_retry, key_padding, ciphertext_padding;
+  logic generating, encapsulating, decapsulating, loading, exporting;
+  logic [7:0] retries;
+
+  goppa_kem_registers #(
+      .Size    (Size),
+      .Features(Systemizer | Encap << 2 | Decap << 3 | InputBits / 8 << 8 | BlockBits / 8 << 16)
+  ) u_registers (
+      .*,
+      .command_valid_o(command_valid),
+      .command_o      (command),
+      .confirm_o      (command_confirm),
+      .status_i       (status),
+      .retries_i      (retries)
+  );
+
+  goppa_kem_control #(
+      .HasKeygen(HasKeygen),
+      .HasEncap (HasEncap),
+      .HasDecap (HasDecap)
+  ) u_control (
+      .clk_i,
+      .rst_ni,
+      .command_valid_i(command_valid),
+      .command_i(command),
+      .confirm_i(command_confirm),
+      .units_idle_i(&{
+        input_idle, output_idle, store_idle, keygen_idle, encap_idle, decap_idle, session_idle
+      }),
+      .faults_i(faults),
+      .retry_i(keygen_retry || encap_retry),
+      .operation_o(operation),
+      .confirm_o(confirm),
+      .start_o(start),
+      .reset_streams_o(reset_streams),
+      .reset_exchange_o(reset_exchange),
+      .reset_key_o(reset_key),
+      .reset_keygen_o(reset_keygen),
+      .status_o(status),
+      .retries_o(retries)
+  );
+
+  assign idle_o = !status.busy;
+  assign faults.padding = key_padding || ciphertext_padding;
+  assign generating = HasKeygen && operation == Generate;
+  assign encapsulating = HasEncap && operation == Encapsulate;
+  assign decapsulating = HasDecap && operation == Decapsulate;
+  assign loading = HasDecap && operation == LoadKey;
+  assign exporting = HasKeygen && operation == ExportSeed;
+
+  // The streams.
+
+  logic in_valid, key_ready, seed_ready, ciphertext_ready;
+  logic [InputBits-1:0] in_word;
+  logic [7:0] in_byte;
+  logic [LengthBits-1:0] last_byte;
+
+  always_comb begin
+    if (encapsulating) last_byte = LengthBits'(PublicKeyBytes - 1);
+    else if (loading) last_byte = LengthBits'(SecretKeyBytes - 1);
+    else if (generating) last_byte = LengthBits'(SeedBytes - 1);
+    else if (confirm) last_byte = LengthBits'(SyndromeBytes + ConfirmationBytes - 1);
+    else last_byte = LengthBits'(SyndromeBytes - 1);
+  end
+
+  goppa_kem_input #(
+      .WordBits  (InputBits),
+      .LengthBits(LengthBits)
+  ) u_input (
+      .clk_i,
+      .rst_ni      (rst_ni && !reset_streams),
+      .idle_o      (input_idle),
+      .start_i     (start && !exporting),
+      .last_byte_i (last_byte),
+      .discard_i   (reset_exchange),
+      .short_o     (faults.short_input),
+      .long_o      (faults.long_input),
+      .tvalid_i    (in_tvalid_i),
+      .tready_o    (in_tready_o),
+      .tdata_i     (in_tdata_i),
+      .tkeep_i     (in_tkeep_i),
+      .tlast_i     (in_tlast_i),
+      .valid_o     (in_valid),
+      .word_ready_i(key_ready),
+      .word_o      (in_word),
+      .byte_ready_i(loading || generating && seed_ready || decapsulating && ciphertext_ready),
+      .byte_o      (in_byte)
+  );
+
+  logic public_valid, public_ready, public_last, out_byte_ready;
+  logic export_valid, export_last, result_valid, result_last;
+  logic [BlockBits-1:0] public_word;
+  logic [7:0] export_byte, result_byte;
+
+  goppa_kem_output #(
+      .WordBits(BlockBits)
+  ) u_output (
+      .clk_i,
+      .rst_ni      (rst_ni && !reset_streams),
+      .idle_o      (output_idle),
+      .word_valid_i(public_valid),
+      .word_ready_o(public_ready),
+      .word_i      (public_word),
+      .word_last_i (public_last),
+      .byte_valid_i(export_valid || result_valid),
+      .byte_ready_o(out_byte_ready),
+      .byte_i      (exporting ? export_byte : result_byte),
+      .byte_last_i (exporting ? export_last : result_last),
+      .tvalid_o    (out_tvalid_o),
+      .tready_i    (out_tready_i),
+      .tdata_o     (out_tdata_o),
+      .tkeep_o     (out_tkeep_o),
+      .tlast_o     (out_tlast_o)
+  );
+
+  // The hash. Each of its two users drives zeros while it is idle.
+
+  hash_request_t keygen_hash, session_hash, hash;
+  logic absorb_ready, squeeze_valid, keygen_clear, session_clear;
+  logic [31:0] squeezed;
+
+  assign hash = keygen_hash | session_hash;
+
+  goppa_shake256 u_hash (
+      .clk_i,
+      .clear_i        (!rst_ni || (generating ? keygen_clear : session_clear)),
+      .absorb_valid_i (hash.absorb_valid),
+      .absorb_ready_o (absorb_ready),
+      .absorb_i       (hash.absorb),
+      .absorb_last_i  (hash.absorb_last),
+      .squeeze_valid_o(squeeze_valid),
+      .squeeze_ready_i(hash.squeeze_ready),
+      .squeeze_o      (squeezed)
+  );
+
+  // The secret key.
+
+  logic key_write, s_write;
+  logic [KeyAddressBits-1:0] key_write_address, keygen_address, decap_address;
+  logic [SAddressBits-1:0] s_write_address, s_read_address;
+  logic [M-1:0] key_write_data, key_read_data;
+  logic [31:0] s_write_data, s_read_data;
+
+  if (HasKeygen || HasDecap) begin : g_store
+    goppa_key_store #(
+        .M(M),
+        .N(N),
+        .T(T)
+    ) u_store (
+        .clk_i,
+        .rst_ni             (rst_ni && !reset_key),
+        .idle_o             (store_idle),
+        .load_i             (start && loading),
+        .byte_valid_i       (in_valid),
+        .byte_i             (in_byte),
+        .key_write_i        (key_write),
+        .key_write_address_i(key_write_address),
+        .key_write_data_i   (key_write_data),
+        .key_read_address_i (generating ? keygen_address : decap_address),
+        .key_read_data_o    (key_read_data),
+        .s_write_i          (s_write),
+        .s_write_address_i  (s_write_address),
+        .s_write_data_i     (s_write_data),
+        .s_read_address_i   (s_read_address),
+        .s_read_data_o      (s_read_data)
+    );
+  end else begin : g_no_store
+    logic unused;
+    assign unused = ^{reset_key, in_byte, key_write, key_write_address, key_write_data, s_write,
+        s_write_address, s_write_data, keygen_address, decap_address, s_read_address};
+    assign {store_idle, key_read_data, s_read_data} = {1'b1, M'(0), 32'b0};
+  end
+
+  // Key generation.
+
+  if (HasKeygen) begin : g_keygen
+    logic keygen_rst_n, seed_word_valid, seed_word_ready, unused_done, unused_has_seed;
+    logic export_word_valid, export_word_ready, export_word_last;
+    logic [31:0] seed_word, export_word;
+
+    assign keygen_rst_n = rst_ni && !reset_keygen;
+
+    goppa_seed_words u_seed (
+        .clk_i,
+        .rst_ni      (keygen_rst_n),
+        .byte_valid_i(in_valid && generating),
+        .byte_ready_o(seed_ready),
+        .byte_i      (in_byte),
+        .word_valid_o(seed_word_valid),
+        .word_ready_i(seed_word_ready),
+        .word_o      (seed_word),
+        .word_valid_i(export_word_valid),
+        .word_ready_o(export_word_ready),
+        .word_i      (export_word),
+        .word_last_i (export_word_last),
+        .byte_valid_o(export_valid),
+        .byte_ready_i(out_byte_ready),
+        .byte_o      (export_byte),
+        .byte_last_o (export_last)
+    );
+
+    goppa_keygen #(
+        .M              (M),
+        .N              (N),
+        .T              (T),
+        .Systemizer     (Systemizer),
+        .BlockBits      (BlockBits),
+        .PolynomialLanes(PolynomialLanes)
+    ) u_keygen (
+        .clk_i,
+        .rst_ni             (keygen_rst_n),
+        .idle_o             (keygen_idle),
+        .start_i            (start && generating),
+        .retry_o            (keygen_retry),
+        .done_o             (unused_done),
+        .seed_valid_i       (seed_word_valid),
+        .seed_ready_o       (seed_word_ready),
+        .seed_i             (seed_word),
+        .has_seed_o         (unused_has_seed),
+        .export_i           (start && exporting),
+        .export_valid_o     (export_word_valid),
+        .export_ready_i     (export_word_ready),
+        .export_o           (export_word),
+        .export_last_o      (export_word_last),
+        .hash_clear_o       (keygen_clear),
+        .absorb_valid_o     (keygen_hash.absorb_valid),
+        .absorb_ready_i     (absorb_ready),
+        .absorb_o           (keygen_hash.absorb),
+        .absorb_last_o      (keygen_hash.absorb_last),
+        .squeeze_valid_i    (squeeze_valid),
+        .squeeze_ready_o    (keygen_hash.squeeze_ready),
+        .squeeze_i          (squeezed),
+        .key_write_o        (key_write),
+        .key_write_address_o(key_write_address),
+        .key_write_data_o   (key_write_data),
+        .key_read_address_o (keygen_address),
+        .key_read_data_i    (key_read_data),
+        .s_write_o          (s_write),
+        .s_address_o        (s_write_address),
+        .s_data_o           (s_write_data),
+        .public_valid_o     (public_valid),
+        .public_ready_i     (public_ready),
+        .public_o           (public_word),
+        .public_last_o      (public_last)
+    );
+  end else begin : g_no_keygen
+    logic unused;
+    assign unused = ^{reset_keygen, public_ready};
+    assign keygen_idle = 1'b1;
+    assign {keygen_retry, seed_ready, keygen_clear, keygen_hash, keygen_address} = '0;
+    assign {export_valid, export_byte, export_last, public_valid, public_word, public_last} = '0;
+    assign {key_write, key_write_address, key_write_data} = '0;
+    assign {s_write, s_write_address, s_write_data} = '0;
+  end
+
+  // Encapsulation and decapsulation.
+
+  logic exchange_rst_n, drawn_valid, decoded_valid, error_ready, syndrome_valid;
+  logic verdict_valid, verdict_ready, decoded;
+  logic [7:0] drawn_error, decoded_error, syndrome;
+
+  assign exchange_rst_n = rst_ni && !reset_exchange;
+
+  if (HasEncap) begin : g_encap
+    logic unused_high_bits;
+    assign unused_high_bits = ^entropy_tdata_i[15:M];
+
+    goppa_encap #(
+        .M       (M),
+        .N       (N),
+        .T       (T),
+        .WordBits(InputBits)
+    ) u_encap (
+        .clk_i,
+        .rst_ni          (exchange_rst_n),
+        .idle_o          (encap_idle),
+        .start_i         (start && encapsulating),
+        .retry_o         (encap_retry),
+        .stuck_o         (faults.entropy_stuck),
+        .padding_o       (key_padding),
+        .sample_valid_i  (entropy_tvalid_i),
+        .sample_ready_o  (entropy_tready_o),
+        .sample_i        (entropy_tdata_i[M-1:0]),
+        .key_valid_i     (in_valid),
+        .key_ready_o     (key_ready),
+        .key_i           (in_word),
+        .error_valid_o   (drawn_valid),
+        .error_ready_i   (error_ready),
+        .error_o         (drawn_error),
+        .syndrome_valid_o(syndrome_valid),
+        .syndrome_o      (syndrome)
+    );
+  end else begin : g_no_encap
+    logic unused;
+    assign unused = ^{entropy_tvalid_i, entropy_tdata_i, in_word};
+    assign encap_idle = 1'b1;
+    assign {encap_retry, faults.entropy_stuck, key_padding, entropy_tready_o, key_ready} = '0;
+    assign {drawn_valid, drawn_error, syndrome_valid, syndrome} = '0;
+  end
+
+  if (HasDecap) begin : g_decap
+    goppa_decap #(
+        .M       (M),
+        .N       (N),
+        .T       (T),
+        .BlockLen(BlockLen)
+    ) u_decap (
+        .clk_i,
+        .rst_ni            (exchange_rst_n),
+        .idle_o            (decap_idle),
+        .start_i           (start && decapsulating),
+        .padding_o         (ciphertext_padding),
+        .key_address_o     (decap_address),
+        .key_data_i        (key_read_data),
+        .ciphertext_valid_i(in_valid),
+        .ciphertext_ready_o(ciphertext_ready),
+        .ciphertext_i      (in_byte),
+        .error_valid_o     (decoded_valid),
+        .error_ready_i     (error_ready),
+        .error_o           (decoded_error),
+        .verdict_valid_o   (verdict_valid),
+        .verdict_ready_i   (verdict_ready),
+        .decoded_o         (decoded)
+    );
+  end else begin : g_no_decap
+    logic unused;
+    assign unused = ^{key_read_data, verdict_ready};
+    assign decap_idle = 1'b1;
+    assign {ciphertext_padding, decap_address, ciphertext_ready} = '0;
+    assign {decoded_valid, decoded_error, verdict_valid, decoded} = '0;
+  end
+
+  if (HasEncap || HasDecap) begin : g_session
+    goppa_session #(
+        .N(N),
+        .R(R)
+    ) u_session (
+        .clk_i,
+        .rst_ni            (exchange_rst_n),
+        .idle_o            (session_idle),
+        .start_i           (start && (encapsulating || decapsulating)),
+        .decapsulate_i     (decapsulating),
+        .confirm_i         (confirm),
+        .error_valid_i     (drawn_valid || decoded_valid),
+        .error_ready_o     (error_ready),
+        .error_i           (drawn_error | decoded_error),
+        .ciphertext_valid_i(syndrome_valid || decapsulating && in_valid && ciphertext_ready),
+        .ciphertext_i      (decapsulating ? in_byte : syndrome),
+        .verdict_valid_i   (verdict_valid),
+        .verdict_ready_o   (verdict_ready),
+        .decoded_i         (decoded),
+        .s_address_o       (s_read_address),
+        .s_data_i          (s_read_data),
+        .hash_clear_o      (session_clear),
+        .absorb_valid_o    (session_hash.absorb_valid),
+        .absorb_ready_i    (absorb_ready),
+        .absorb_o          (session_hash.absorb),
+        .absorb_last_o     (session_hash.absorb_last),
+        .squeeze_valid_i   (squeeze_valid),
+        .squeeze_ready_o   (session_hash.squeeze_ready),
+        .squeeze_i         (squeezed),
+        .result_valid_o    (result_valid),
+        .result_ready_i    (out_byte_ready),
+        .result_o          (result_byte),
+        .result_last_o     (result_last)
+    );
+  end else begin : g_no_session
+    logic unused;
+    assign unused = ^{exchange_rst_n, drawn_valid, drawn_error, decoded_valid, decoded_error,
+        syndrome_valid, syndrome, verdict_valid, decoded, s_read_data, error_ready};
+    assign {session_idle, session_clear} = '1;
+    assign {error_ready, verdict_ready, s_read_address, session_hash} = '0;
+    assign {result_valid, result_byte, result_last} = '0;
+  end
+
+  goppa_stream_rule #(
+      .Width(BlockBits + BlockBits / 8 + 1)
+  ) u_output_rule (
+      .clk_i,
+      .rst_ni (rst_ni && !reset_streams),
+      .valid_i(out_tvalid_o),
+      .ready_i(out_tready_i),
+      .data_i ({out_tlast_o, out_tkeep_o, out_tdata_o})
+  );
+endmodule

@@ -1,0 +1,95 @@
+// The secret key: the support and g in one RAM, and s in another. Key generation writes them by
+// words, or they are loaded from the bytes of `SecretKey::expand_for_hardware`.
+// Latency: 1 cycle for a read. Loading takes a cycle a byte.
+module goppa_key_store #(
+    parameter  int M            = 12,
+    parameter  int N            = 3488,
+    parameter  int T            = 64,
+    localparam int AddressBits  = goppa_pkg::index_bits(N + T),
+    localparam int SWords       = goppa_pkg::ceil_div(N, 32),
+    localparam int SAddressBits = goppa_pkg::index_bits(SWords)
+) (
+    input  logic clk_i,
+    // Starts a scrub of N + T + N / 32 cycles.
+    input  logic rst_ni,
+    output logic idle_o,
+
+    input logic       load_i,
+    input logic       byte_valid_i,
+    input logic [7:0] byte_i,
+
+    // The support is at 0 to N - 1, and g's coefficients follow.
+    input  logic                   key_write_i,
+    input  logic [AddressBits-1:0] key_write_address_i,
+    input  logic [          M-1:0] key_write_data_i,
+    input  logic [AddressBits-1:0] key_read_address_i,
+    output logic [          M-1:0] key_read_data_o,
+
+    input  logic                    s_write_i,
+    input  logic [SAddressBits-1:0] s_write_address_i,
+    input  logic [            31:0] s_write_data_i,
+    input  logic [SAddressBits-1:0] s_read_address_i,
+    output logic [            31:0] s_read_data_o
+);
+  localparam logic [1:0] LastLane = 2'(N / 8 - 1);
+
+  typedef enum logic [1:0] {
+    Idle,
+    Elements,
+    Rejection
+  } state_e;
+
+  // A scrub is a load of zeros, a word at a time.
+  state_e state_q;
+  logic scrubbing_q, step, ends_word, is_last_word, write_key_q, write_s_q;
+  logic [AddressBits-1:0] address_q, written_q;
+  logic [ 1:0] lane_q;
+  logic [31:0] word_q;
+
+  assign idle_o = state_q == Idle && !write_s_q;
+  assign step = state_q != Idle && (scrubbing_q || byte_valid_i);
+  assign is_last_word = int'(address_q) == (state_q == Elements ? N + T : SWords) - 1;
+  assign ends_word = scrubbing_q ||
+      lane_q == (state_q == Elements ? 2'd1 : is_last_word ? LastLane : 2'd3);
+
+  always_ff @(posedge clk_i) begin
+    write_key_q <= step && state_q == Elements;
+    write_s_q   <= step && state_q == Rejection;
+    written_q   <= address_q;
+    if (!rst_ni || state_q == Idle) word_q <= '0;
+    else if (step && !scrubbing_q) word_q[8*lane_q+:8] <= byte_i;
+
+    if (!rst_ni || load_i) begin
+      {state_q, scrubbing_q} <= {Elements, !rst_ni};
+      {address_q, lane_q} <= '0;
+    end else if (step) begin
+      lane_q <= ends_word ? '0 : lane_q + 1'b1;
+      if (ends_word) address_q <= is_last_word ? '0 : address_q + 1'b1;
+      if (ends_word && is_last_word) state_q <= state_q == Elements ? Rejection : Idle;
+    end
+  end
+
+  goppa_ram #(
+      .Width(M),
+      .Depth(N + T)
+  ) u_key (
+      .clk_i,
+      .write_i        (write_key_q || key_write_i),
+      .write_address_i(write_key_q ? written_q : key_write_address_i),
+      .write_data_i   (write_key_q ? word_q[M-1:0] : key_write_data_i),
+      .read_address_i (key_read_address_i),
+      .read_data_o    (key_read_data_o)
+  );
+
+  goppa_ram #(
+      .Width(32),
+      .Depth(SWords)
+  ) u_s (
+      .clk_i,
+      .write_i        (write_s_q || s_write_i),
+      .write_address_i(write_s_q ? written_q[SAddressBits-1:0] : s_write_address_i),
+      .write_data_i   (write_s_q ? word_q : s_write_data_i),
+      .read_address_i (s_read_address_i),
+      .read_data_o    (s_read_data_o)
+  );
+endmodule

@@ -1,0 +1,155 @@
+//! Wrong commands and wrong packets: each names its cause, sends nothing and leaves the core usable.
+
+use goppa_hardware::kem::{
+    Core,
+    bus::SlaveError,
+    command::*,
+    design::Built,
+    flagged,
+    inputs::{Exchange, KeyPair},
+    register,
+    status::*,
+};
+
+use crate::{ENCAPSULATOR, FAST};
+
+#[test]
+fn the_registers_describe_the_design_and_refuse_other_accesses() {
+    let mut core = Core::new(&ENCAPSULATOR, Some(5));
+    let lanes = (ENCAPSULATOR.design.get("BlockBits") / 8) as u32;
+    assert_eq!(core.bus.read(register::SIZE), Ok(6960119));
+    assert_eq!(core.bus.read(register::FEATURES), Ok(lanes << 16 | 0x2004));
+    for address in [register::COMMAND, 0x05, 0x14, 0x1c] {
+        assert_eq!(core.bus.read(address), Err(SlaveError));
+    }
+    for (address, strobes) in [
+        (register::STATUS, 0xf),
+        (0x01, 0xf),
+        (register::COMMAND, 0x7),
+    ] {
+        let written = core.bus.write(address, ENCAPSULATE, strobes);
+        assert_eq!((written, core.status()), (Err(SlaveError), 0));
+    }
+    for left_out in [GENERATE, DECAPSULATE, LOAD_KEY, EXPORT_SEED] {
+        assert_eq!(core.order(left_out), Err(UNKNOWN_COMMAND));
+    }
+}
+
+#[test]
+fn a_wrong_command_is_refused_and_disturbs_nothing() {
+    let mut core = Core::new(&FAST, Some(6));
+    let pair = KeyPair::new(core.size, &[6; 32]);
+    let exchange = Exchange::retrying(core.size, &pair.public, false, 0, 6);
+    assert_eq!(core.order(DECAPSULATE), Err(NO_KEY));
+    core.load(&pair.secret);
+    assert_eq!(core.order(EXPORT_SEED), Err(NO_KEY));
+    for word in [
+        0,
+        7,
+        8 | WIPE,
+        CONFIRM | GENERATE,
+        CONFIRM | WIPE,
+        1 << 31 | DECAPSULATE,
+    ] {
+        assert_eq!(core.order(word), Err(UNKNOWN_COMMAND), "{word:#x}");
+    }
+
+    core.bus.send(&exchange.ciphertext);
+    core.start(DECAPSULATE);
+    assert_eq!(core.status(), BUSY | HAS_KEY);
+    core.start(GENERATE);
+    assert_eq!(core.status(), BUSY | HAS_KEY | WAS_BUSY);
+    core.start(CONFIRM);
+    core.run_until(|bus| bus.core.is("idle_o"));
+    assert_eq!(core.status(), HAS_KEY | WAS_BUSY | UNKNOWN_COMMAND);
+    assert_eq!(core.bus.packets, [exchange.shared]);
+}
+
+/// `packet` at wrong lengths, each with its error.
+fn misfits(packet: &[u8], lanes: usize) -> Vec<(Vec<u8>, u32)> {
+    let len = packet.len();
+    let short = [0, (len - 1) / lanes * lanes, len - 1].map(|len| (len, SHORT_INPUT));
+    let long = [len + 1, len + 3 * lanes].map(|len| (len, LONG_INPUT));
+    let resized = |(len, error)| {
+        (
+            packet.iter().copied().chain([0; 96]).take(len).collect(),
+            error,
+        )
+    };
+    short.into_iter().chain(long).map(resized).collect()
+}
+
+pub fn bad_packets(built: &Built) {
+    let mut core = Core::new(built, Some(7));
+    let (size, lanes) = (core.size, built.design.get("InputBits") / 8);
+    let (public, secret) = size.set("f").generate_from_seed(&[7; 32]).unwrap();
+    let public = public.as_bytes();
+    let exchanges = [false, true].map(|confirm| Exchange::retrying(size, public, confirm, 0, 7));
+
+    // A bad seed or key leaves the core without a key.
+    let expanded = secret.expand_for_hardware().unwrap();
+    for (command, packet) in [(GENERATE, &[7; 32][..]), (LOAD_KEY, expanded.as_bytes())] {
+        core.load(&secret);
+        for (packet, error) in misfits(packet, lanes).into_iter().skip(2) {
+            assert_eq!(core.run(command, &packet), Err(error), "{command}");
+            assert_eq!(core.status(), error);
+        }
+    }
+
+    core.load(&secret);
+    for (exchange, confirm) in exchanges.iter().zip([false, true]) {
+        let command = flagged(DECAPSULATE, confirm);
+        for (packet, error) in misfits(&exchange.ciphertext, lanes) {
+            assert_eq!(core.run(command, &packet), Err(error));
+        }
+        // Only 6960119 has any such bits.
+        for bit in size.r()..size.r().next_multiple_of(8) {
+            let mut padded = exchange.ciphertext.clone();
+            padded[bit / 8] |= 1 << (bit % 8);
+            assert_eq!(core.run(command, &padded), Err(PADDING));
+        }
+        assert_eq!(
+            core.decapsulate(&exchange.ciphertext, confirm),
+            exchange.shared
+        );
+    }
+
+    let [exchange, _] = exchanges;
+    for (packet, error) in misfits(public, lanes).into_iter().skip(1).take(3) {
+        core.bus.entropy.extend(&exchange.entropy);
+        assert_eq!(core.run(ENCAPSULATE, &packet), Err(error));
+    }
+    let given = core.encapsulate(public, &exchange.entropy, false);
+    assert_eq!(core.decapsulate(&given[0], false), exchange.shared);
+    assert_eq!(given, [exchange.ciphertext, exchange.shared]);
+}
+
+#[test]
+fn a_packet_of_the_wrong_length_is_discarded() {
+    bad_packets(&FAST);
+}
+
+#[test]
+fn padding_in_a_public_key_and_stuck_entropy_are_reported() {
+    let mut core = Core::new(&ENCAPSULATOR, None);
+    let size = core.size;
+    let (public, _) = size.set("f").generate_from_seed(&[8; 32]).unwrap();
+    let public = public.as_bytes();
+    let exchange = Exchange::retrying(size, public, true, 0, 8);
+    let row_len = public.len() / size.r();
+
+    // Row 0 ends in the middle of a word, row 12 in its first byte and row 31 in its last.
+    for (row, bit) in [(0, 7), (12, 6), (31, 5), (size.r() - 1, 5)] {
+        let mut padded = public.to_vec();
+        padded[(row + 1) * row_len - 1] |= 1 << bit;
+        core.bus.entropy.extend(&exchange.entropy);
+        assert_eq!(core.run(ENCAPSULATE | CONFIRM, &padded), Err(PADDING));
+    }
+
+    core.bus.entropy.extend(vec![0; 256 * 2 * size.t]);
+    assert_eq!(core.run(ENCAPSULATE, public), Err(ENTROPY_STUCK));
+    assert!(core.bus.entropy.is_empty());
+
+    let given = core.encapsulate(public, &exchange.entropy, true);
+    assert_eq!(given, [exchange.ciphertext, exchange.shared]);
+}

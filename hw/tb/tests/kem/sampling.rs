@@ -1,0 +1,75 @@
+//! Encapsulation on samples that lie on the edges of the specification's rules.
+
+use goppa::{Random, kat::Generator};
+use goppa_hardware::kem::{Core, inputs::Exchange};
+
+use crate::ENCAPSULATOR;
+
+#[test]
+fn samples_are_taken_and_refused_as_the_library_does() {
+    let mut core = Core::new(&ENCAPSULATOR, None);
+    let size = core.size;
+    let (public, _) = size.set("f").generate_from_seed(&[1; 32]).unwrap();
+    let (n, r, t) = (size.n as u16, size.r() as u16, size.t);
+
+    // Neighbours follow one another into the same word of the bitmap, across the head's end.
+    let neighbours: Vec<u16> = (r - 60..).take(2 * t).collect();
+    let changed = |changes: &[(usize, u16)]| {
+        let mut samples = neighbours.clone();
+        changes.iter().for_each(|&(at, to)| samples[at] = to);
+        samples
+    };
+    let in_range_at_the_end = |count: usize| {
+        let samples = neighbours.iter().enumerate();
+        let samples = samples.map(|(at, &it)| if at < 2 * t - count { n } else { it });
+        samples.collect::<Vec<_>>()
+    };
+    let repeat = |from: usize, to: usize| changed(&[(to, neighbours[from])]);
+    let refused = [
+        repeat(0, 1),
+        repeat(5, 7),
+        repeat(5, 8),
+        repeat(0, t - 1),
+        changed(&[(3, n), (t, neighbours[0] | 0x8000)]),
+        in_range_at_the_end(t - 1),
+        [
+            in_range_at_the_end(t)[..2 * t - 1].to_vec(),
+            vec![neighbours[2 * t - 2]],
+        ]
+        .concat(),
+    ];
+    let taken = [
+        repeat(0, t),
+        changed(&[(0, 0), (1, n - 1), (2, n), (3, 0xffff), (4, 0xe001)]),
+        in_range_at_the_end(t),
+    ];
+
+    for (index, last) in taken.iter().enumerate() {
+        let retries = if index == 0 { refused.len() } else { 0 };
+        let mut attempts = refused[..retries].iter().chain([last]);
+        let mut replay = |bytes: &mut [u8]| {
+            let samples = attempts.next().expect("the last attempt succeeds").iter();
+            bytes.copy_from_slice(&samples.flat_map(|it| it.to_le_bytes()).collect::<Vec<_>>());
+            Ok(())
+        };
+        let expected = Exchange::new(size, public.as_bytes(), false, &mut replay);
+        assert_eq!(expected.retries, retries);
+        let given = core.encapsulate(public.as_bytes(), &expected.entropy, false);
+        assert_eq!(given, [expected.ciphertext, expected.shared], "{index}");
+        assert_eq!(core.retries(), retries);
+    }
+}
+
+#[test]
+fn rows_that_are_not_whole_bytes_give_the_librarys_answers() {
+    let mut core = Core::new(&ENCAPSULATOR, Some(4));
+    let (size, mut random) = (core.size, Generator::new(&[4; 48]));
+    let mut seed = [0; 32];
+    random.fill(&mut seed).unwrap();
+    let (public, _) = size.set("f").generate_from_seed(&seed).unwrap();
+    for confirm in [true, false] {
+        let expected = Exchange::new(size, public.as_bytes(), confirm, &mut random);
+        let given = core.encapsulate(public.as_bytes(), &expected.entropy, confirm);
+        assert_eq!(given, [expected.ciphertext, expected.shared]);
+    }
+}

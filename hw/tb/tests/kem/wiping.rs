@@ -1,0 +1,124 @@
+//! What is left in the core's registers and memories. Verilator's whole state is compared, so a
+//! secret cannot hide in any form.
+
+use goppa_hardware::kem::{
+    Core,
+    command::*,
+    inputs::{Exchange, KeyPair},
+    status,
+};
+
+use crate::FAST;
+
+const NONE: [usize; 0] = [];
+
+fn state(core: &mut Core) -> Vec<u8> {
+    core.bus.release_streams();
+    core.bus.core.state()
+}
+
+fn differences(first: &[u8], second: &[u8]) -> Vec<usize> {
+    let all = 0..first.len();
+    all.filter(|&at| first[at] != second[at]).take(20).collect()
+}
+
+/// Plays with two sets of secrets on one core. The states must differ before a wipe, and not after.
+fn assert_wiped(core: &mut Core, name: &str, play: impl Fn(&mut Core, usize)) {
+    let [first, second] = [0, 1].map(|secrets| {
+        play(core, secrets);
+        let before = core.bus.core.state();
+        core.wipe();
+        assert_eq!(core.status(), 0);
+        (before, state(core))
+    });
+    assert!(first.0 != second.0, "{name}: nothing was there to wipe");
+    assert_eq!(differences(&first.1, &second.1), NONE, "{name}");
+}
+
+fn wait(core: &mut Core, cycles: usize) {
+    (0..cycles).for_each(|_| core.bus.cycle());
+    assert_ne!(core.status() & status::BUSY, 0);
+}
+
+#[test]
+fn a_wipe_leaves_nothing_whenever_it_comes() {
+    let core = &mut Core::new(&FAST, None);
+    let pairs = [0, 1].map(|number| KeyPair::retrying(core.size, 0, number));
+    let exchanges =
+        [0, 1].map(|it| Exchange::retrying(core.size, &pairs[it].public, true, 0, it as u8));
+
+    for cycles in [60, 400, 3000] {
+        assert_wiped(core, "encapsulation", |core, secrets| {
+            core.bus.entropy.extend(&exchanges[secrets].entropy);
+            core.bus.send(&pairs[secrets].public);
+            core.start(ENCAPSULATE | CONFIRM);
+            wait(core, cycles);
+        });
+    }
+    for cycles in [2500, 6000] {
+        assert_wiped(core, "decapsulation", |core, secrets| {
+            core.load(&pairs[secrets].secret);
+            core.bus.send(&exchanges[secrets].ciphertext);
+            core.start(DECAPSULATE | CONFIRM);
+            wait(core, cycles);
+        });
+    }
+    assert_wiped(core, "a secret that is not taken", |core, secrets| {
+        core.load(&pairs[secrets].secret);
+        core.bus.is_blocked = true;
+        core.bus.send(&exchanges[secrets].ciphertext);
+        core.start(DECAPSULATE | CONFIRM);
+        core.run_until(|bus| bus.core.is("out_tvalid_o"));
+    });
+    core.bus.is_blocked = false;
+    assert_wiped(core, "sorting", |core, secrets| {
+        core.bus.send(&pairs[secrets].seed);
+        core.start(GENERATE);
+        wait(core, 12_000);
+    });
+    assert_wiped(core, "the public key's first block", |core, secrets| {
+        core.bus.send(&pairs[secrets].seed);
+        core.start(GENERATE);
+        core.run_until(|bus| !bus.partial.is_empty());
+    });
+
+    assert_eq!(core.order(DECAPSULATE), Err(status::NO_KEY));
+    core.load(&pairs[0].secret);
+    let shared = core.decapsulate(&exchanges[0].ciphertext, true);
+    assert_eq!(shared, exchanges[0].shared);
+}
+
+#[test]
+#[ignore = "slow"]
+fn a_generated_key_goes_with_a_wipe_or_a_load() {
+    let core = &mut Core::new(&FAST, None);
+    let pairs = [0, 1].map(|number| KeyPair::retrying(core.size, 0, number));
+    assert_wiped(core, "a key and its seed", |core, secrets| {
+        core.generate(&pairs[secrets].seed);
+    });
+
+    let [first, second] = pairs.each_ref().map(|pair| {
+        core.generate(&pair.seed);
+        core.load(&pairs[0].secret);
+        state(core)
+    });
+    assert_eq!(differences(&first, &second), NONE);
+}
+
+#[test]
+fn an_exchange_leaves_nothing_but_the_key() {
+    let core = &mut Core::new(&FAST, None);
+    let pair = KeyPair::new(core.size, &[0; 32]);
+    core.load(&pair.secret);
+    // Verilator keeps each memory's last write address, so one round goes first to set those.
+    let [_, first, second] = [2, 0, 1].map(|number| {
+        let exchange = Exchange::retrying(core.size, &pair.public, true, 1, number);
+        let [mut ciphertext, _] = core.encapsulate(&pair.public, &exchange.entropy, true);
+        let after_encapsulation = state(core);
+        ciphertext[0] ^= number;
+        core.decapsulate(&ciphertext, true);
+        [after_encapsulation, state(core)]
+    });
+    assert_eq!(differences(&first[0], &second[0]), NONE, "encapsulation");
+    assert_eq!(differences(&first[1], &second[1]), NONE, "decapsulation");
+}
