@@ -88,6 +88,8 @@ enum Measure {
     CortexM4(measure::cortex_m4::Options),
     /// Race the matrix kernels, Lizard and FrodoKEM on x86-64, and count instructions on ARM
     Lwe(measure::lwe::Options),
+    /// Count the hardware KEM core's cycles and resources, beside Chen et al.'s
+    KemCore(measure::kem_core::Options),
     /// Time calls from Python beside the same calls from Rust
     Python,
 }
@@ -120,6 +122,7 @@ fn run(task: Task) -> Result<()> {
             Measure::Aarch64(options) => measure::aarch64::measure(&options, json),
             Measure::CortexM4(options) => measure::cortex_m4::measure(&options, json),
             Measure::Lwe(options) => measure::lwe::measure(&options, json),
+            Measure::KemCore(options) => measure::kem_core::measure(&options, json),
             Measure::Python => measure::python::measure(json),
         },
         Task::Install(options) => install::install(&options),

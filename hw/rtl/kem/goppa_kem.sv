@@ -16,7 +16,7 @@ module goppa_kem #(
     // The systemizer's width and the output stream's: a multiple of 8 from 16 to 256.
     parameter int BlockBits       = 96,
     // Multipliers that find the Goppa polynomial.
-    parameter int PolynomialLanes = 8,
+    parameter int PolynomialLanes = 22,
     // Coefficients that the decoder's Berlekamp-Massey takes in a cycle.
     parameter int BlockLen        = 4
 ) (

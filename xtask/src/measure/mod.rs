@@ -3,6 +3,7 @@
 pub mod aarch64;
 mod chart;
 pub mod cortex_m4;
+pub mod kem_core;
 pub mod lwe;
 pub mod python;
 pub mod x86;
