@@ -8,7 +8,7 @@ module goppa_kem #(
     // 348864, 460896, 6688128, 6960119 or 8192128.
     parameter int Size            = 348864,
     // 0 leaves key generation out. 1: HEA, 2: SPEA, 3: DPEA.
-    parameter int Systemizer      = 2,
+    parameter int Systemizer      = 3,
     parameter int Encap           = 1,
     parameter int Decap           = 1,
     // The input stream's width, which sets the speed of encapsulation: a power of two from 32 to 256.

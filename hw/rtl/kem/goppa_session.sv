@@ -79,10 +79,12 @@ module goppa_session #(
   logic is_last_q, step;
   // Whether all of `ciphertext_i` has come.
   logic complete_q;
-  logic accepted_q, message_valid, message_ready, is_output_free;
+  logic accepted_q, message_valid, message_ready, is_output_free, has_squeezed;
   logic [7:0] message, stored_error, stored_ciphertext, squeezed;
 
   assign is_output_free = decapsulate_i || result_ready_i;
+  // The hash's ready moves its whole state, so it comes from a register, after the word is used.
+  assign has_squeezed   = squeeze_valid_i && !squeeze_ready_o;
 
   always_comb begin
     message_valid = 1'b0;
@@ -105,7 +107,7 @@ module goppa_session #(
       end
       Confirmation: begin
         // An encapsulation shares the RAM's write port with the syndrome.
-        step = squeeze_valid_i && (decapsulate_i ? complete_q : !ciphertext_valid_i);
+        step = has_squeezed && (decapsulate_i ? complete_q : !ciphertext_valid_i);
         last_but_one = IndexBits'(SyndromeBytes + HashBytes - 2);
         successor = Verdict;
       end
@@ -130,7 +132,7 @@ module goppa_session #(
         successor = Secret;
       end
       Secret: begin
-        step = squeeze_valid_i && result_ready_i;
+        step = has_squeezed && result_ready_i;
         last_but_one = IndexBits'(HashBytes - 2);
         successor = Idle;
       end
@@ -183,11 +185,11 @@ module goppa_session #(
   logic [7:0] difference_q;
 
   assign confirming = state_q == Confirmation && step;
-  assign squeezing = confirming || state_q == Secret && step;
-  assign squeeze_ready_o = squeezing && &lane_q;
-  assign squeezed = squeeze_i[8*lane_q+:8];
+  assign squeezing  = confirming || state_q == Secret && step;
+  assign squeezed   = squeeze_i[8*lane_q+:8];
 
   always_ff @(posedge clk_i) begin
+    squeeze_ready_o <= rst_ni && squeezing && &lane_q;
     if (!rst_ni || idle_o) begin
       {lane_q, difference_q, accepted_q} <= '0;
     end else begin
@@ -197,7 +199,7 @@ module goppa_session #(
     end
   end
 
-  assign result_valid_o = state_q == Secret ? squeeze_valid_i :
+  assign result_valid_o = state_q == Secret ? has_squeezed :
       state_q == HashCiphertext && !decapsulate_i && complete_q && message_ready;
   assign result_o = state_q == Secret ? squeezed : stored_ciphertext;
   assign result_last_o = is_last_q;

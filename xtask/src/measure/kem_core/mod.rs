@@ -3,6 +3,7 @@
 //! A subject is a design of `hw/kem-designs.json`, such as `348864` or `348864-light`. With a
 //! systemizer's name after it, as in `348864-hea`, it is that design with that systemizer.
 
+mod systemizers;
 mod tables;
 
 use std::{collections::BTreeMap, fs};
@@ -21,6 +22,9 @@ const ROUTED: &str = "348864";
 
 #[derive(clap::Args)]
 pub struct Options {
+    /// Measure only the whole core, or only the systemizers by themselves
+    #[arg(long)]
+    of: Option<Unit>,
     /// Measure only this (may be repeated)
     #[arg(long)]
     part: Vec<Part>,
@@ -33,12 +37,18 @@ pub struct Options {
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Unit {
+    Core,
+    Systemizers,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Part {
-    /// Each operation's cycles
+    /// In Verilator
     Cycles,
-    /// The whole core on a Xilinx 7-series FPGA
+    /// By Yosys, for a Xilinx 7-series FPGA
     Resources,
-    /// The core with encapsulation alone and with decapsulation alone, on an ECP5
+    /// After routing on an ECP5, for 348864
     Clocks,
 }
 
@@ -127,6 +137,27 @@ fn measure_design(
     Ok(figures)
 }
 
+/// Each comes with the array without early abort, which its gains are measured against.
+fn measure_systemizers(tools: &Tools, options: &Options) -> Result<Figures> {
+    let is_wanted = |subject: &str| {
+        let (design, name) = subject.rsplit_once('-').unwrap_or_default();
+        let systemizer = Systemizer::ALL.into_iter().find(|it| it.name() == name);
+        passes(&options.design, &design.to_owned())
+            && systemizer.is_none_or(|it| passes(&options.systemizer, &it))
+    };
+    let mut figures = Figures::new();
+    if passes(&options.part, &Part::Cycles) {
+        figures.extend(systemizers::cycles(tools, is_wanted)?);
+    }
+    if passes(&options.part, &Part::Resources) {
+        figures.extend(systemizers::resources(tools, is_wanted)?);
+    }
+    if passes(&options.part, &Part::Clocks) {
+        figures.extend(systemizers::clocks(tools, is_wanted)?);
+    }
+    Ok(figures)
+}
+
 pub fn measure(options: &Options, json: bool) -> Result<()> {
     let designs: BTreeMap<String, Parameters> =
         serde_json::from_str(&fs::read_to_string(source("kem-designs.json"))?)?;
@@ -142,16 +173,20 @@ pub fn measure(options: &Options, json: bool) -> Result<()> {
     let tools = &Tools::install()?;
     let mut figures = Figures::new();
     for (name, parameters) in &designs {
-        if passes(&options.design, name) {
+        if options.of != Some(Unit::Systemizers) && passes(&options.design, name) {
             figures.extend(measure_design(tools, options, name, parameters)?);
         }
     }
-    ensure!(!figures.is_empty(), "only the design {ROUTED} has clocks");
+    if options.of != Some(Unit::Core) {
+        figures.extend(measure_systemizers(tools, options)?);
+    }
+    ensure!(!figures.is_empty(), "nothing of that choice is routed");
 
     if json {
         println!("{}", serde_json::to_string_pretty(&figures)?);
     } else {
         print!("{}", tables::all(&figures, &names));
+        print!("{}", systemizers::tables(&figures));
     }
     Ok(())
 }
