@@ -1,7 +1,7 @@
 // The specification's SeededKeyGen for the sets without f. An attempt expands the seed, finds the
 // support and g side by side, and then lets `goppa_public_key` systemize. A failed attempt is
 // followed by one from the next seed.
-// Latency: in docs/hardware-keygen.md. It depends on the verdicts and on the ports, and on no secret.
+// Latency: in `docs/hardware-keygen.md`. It depends only on the verdicts and on stalls.
 //
 // A reset of one cycle, at any time, scrubs every register and memory in here. So does a success,
 // but for its seed. The key's two memories and the hash belong to the parent, which must clear them
@@ -14,7 +14,7 @@ module goppa_keygen #(
     parameter  int Systemizer      = 2,
     parameter  int BlockBits       = 64,
     // Multipliers for g, from 1 to T. It takes about 2 T^2 ceil(T / PolynomialLanes) cycles.
-    parameter  int PolynomialLanes = 16,
+    parameter  int PolynomialLanes = 22,
     localparam int KeyAddressBits  = goppa_pkg::index_bits(N + T),
     localparam int SAddressBits    = goppa_pkg::index_bits(goppa_pkg::ceil_div(N, 32))
 ) (
