@@ -96,6 +96,8 @@ enum Measure {
     Decoder(measure::decoder::Options),
     /// Time file encryption beside Go's age, and take the peak memory for a 10 GB stream
     Age,
+    /// Count the hardware KEM core's cycles and resources, beside Chen et al.'s
+    KemCore(measure::kem_core::Options),
     /// Time calls from Python beside the same calls from Rust
     Python,
 }
@@ -134,6 +136,7 @@ fn run(task: Task) -> Result<()> {
             Measure::Lwe(options) => measure::lwe::measure(&options, json),
             Measure::Decoder(options) => measure::decoder::measure(&options, json),
             Measure::Age => measure::age::measure(json),
+            Measure::KemCore(options) => measure::kem_core::measure(&options, json),
             Measure::Python => measure::python::measure(json),
         },
         Task::Install(options) => install::install(&options),
