@@ -8,9 +8,10 @@ use crate::{
 };
 
 /// A core, and the parameters that it is linted with.
-const CORES: [(&str, &[&str]); 2] = [
+const CORES: [(&str, &[&str]); 3] = [
     ("decoder", &["--M=12", "--N=3488", "--T=64"]),
     ("decoder", &["--M=12", "--N=3488", "--T=64", "--Fast"]),
+    ("kem", &[]),
 ];
 
 pub fn check(tools: &Tools) -> Result<()> {
