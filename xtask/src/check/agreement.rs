@@ -82,7 +82,7 @@ pub fn check(full: bool) -> Result<()> {
     println!("Cortex-M4:");
     let board = CortexM4::new()?;
     for size in sizes {
-        on_cortex_m4(&board, &size.to_string())?;
+        on_cortex_m4(&board, size)?;
     }
 
     shell::require("cc", &["gcc", "libc6-dev"])?;
