@@ -12,7 +12,7 @@ use std::{fs, io, path::Path, process::Command};
 use goppa::Kem;
 use goppa_checks::{
     kems,
-    scene::{self, Scene, is_frodo, noise},
+    scene::{self, Scene, is_frodo, noise, secret_parts},
     values_of,
 };
 use needles::Needles;
@@ -48,6 +48,24 @@ fn write_inputs(folder: &Path, kem: Kem, scene: &Scene) -> io::Result<()> {
     Ok(())
 }
 
+/// FrodoKEM's S is `small_numbers`, and any four of those are somewhere in a large program. So a
+/// needle from it counts only if the next twelve follow.
+fn find(needles: &Needles, memory: &[u8], small_numbers: &[u8]) -> Option<usize> {
+    let mut at = 0;
+    loop {
+        at += needles.find(&memory[at..])?;
+        let is_in_s = |len| {
+            small_numbers
+                .windows(len)
+                .any(|run| memory[at..].starts_with(run))
+        };
+        if !is_in_s(8) || is_in_s(32) {
+            return Some(at);
+        }
+        at += 1;
+    }
+}
+
 fn main() -> io::Result<()> {
     let (command, operations) = (values_of("--command"), values_of("--operation"));
     for kem in kems() {
@@ -58,6 +76,8 @@ fn main() -> io::Result<()> {
             needles.add(&error);
             scene.delivered[..ciphertext.len()].copy_from_slice(&ciphertext);
         }
+        let [_, body] = secret_parts(kem.set()).map(|part| &scene.secret[part]);
+        let small_numbers = if is_frodo(kem.set()) { body } else { &[] };
         for operation in operations.iter().map(String::as_str).chain(["planted"]) {
             let case = format!("{} on {}, {operation}", kem.set(), kem.backend());
             let folder = tempfile::tempdir()?;
@@ -82,7 +102,7 @@ fn main() -> io::Result<()> {
                 // Without the lines and the DER header that every key has.
                 needles.add(&key_file[100..key_file.len() - 40]);
             }
-            let found = needles.find(&memory);
+            let found = find(&needles, &memory, small_numbers);
             assert_eq!(found.is_some(), operation == "planted", "{case}: {found:?}");
         }
         let (set, backend) = (kem.set(), kem.backend());
