@@ -1,7 +1,7 @@
 //! Encapsulation on samples that lie on the edges of the specification's rules.
 
-use goppa::{Random, kat::Generator};
-use goppa_hardware::kem::{Core, inputs::Exchange};
+use goppa::kat::Generator;
+use goppa_hardware::kem::{Core, design::Built, inputs::Exchange};
 
 use crate::ENCAPSULATOR;
 
@@ -60,16 +60,25 @@ fn samples_are_taken_and_refused_as_the_library_does() {
     }
 }
 
-#[test]
-fn rows_that_are_not_whole_bytes_give_the_librarys_answers() {
-    let mut core = Core::new(&ENCAPSULATOR, Some(4));
+fn agrees_with_the_library(built: &Built) {
+    let mut core = Core::new(built, Some(4));
     let (size, mut random) = (core.size, Generator::new(&[4; 48]));
-    let mut seed = [0; 32];
-    random.fill(&mut seed).unwrap();
-    let (public, _) = size.set("f").generate_from_seed(&seed).unwrap();
+    let (public, _) = size.set("f").generate_with(&mut random).unwrap();
     for confirm in [true, false] {
         let expected = Exchange::new(size, public.as_bytes(), confirm, &mut random);
         let given = core.encapsulate(public.as_bytes(), &expected.entropy, confirm);
         assert_eq!(given, [expected.ciphertext, expected.shared]);
     }
+}
+
+#[test]
+fn rows_need_not_be_whole_bytes() {
+    agrees_with_the_library(&ENCAPSULATOR);
+}
+
+#[test]
+#[ignore = "slow"]
+fn the_streams_can_be_narrow() {
+    let design = ENCAPSULATOR.design.clone().with("InputBits", 32);
+    agrees_with_the_library(&design.with("BlockBits", 16).build());
 }

@@ -1,5 +1,6 @@
 //! What is left in the core's registers and memories. Verilator's whole state is compared, so a
-//! secret cannot hide in any form.
+//! secret cannot hide in any form. That state has each memory's last write address, which is why
+//! some tests play one round before the two that they compare.
 
 use goppa_hardware::kem::{
     Core,
@@ -110,7 +111,6 @@ fn an_exchange_leaves_nothing_but_the_key() {
     let core = &mut Core::new(&FAST, None);
     let pair = KeyPair::new(core.size, &[0; 32]);
     core.load(&pair.secret);
-    // Verilator keeps each memory's last write address, so one round goes first to set those.
     let [_, first, second] = [2, 0, 1].map(|number| {
         let exchange = Exchange::retrying(core.size, &pair.public, true, 1, number);
         let [mut ciphertext, _] = core.encapsulate(&pair.public, &exchange.entropy, true);
@@ -121,4 +121,27 @@ fn an_exchange_leaves_nothing_but_the_key() {
     });
     assert_eq!(differences(&first[0], &second[0]), NONE, "encapsulation");
     assert_eq!(differences(&first[1], &second[1]), NONE, "decapsulation");
+}
+
+#[test]
+fn a_command_that_fails_leaves_nothing() {
+    let core = &mut Core::new(&FAST, None);
+    let [_, first, second] = [2, 0, 1].map(|number| {
+        let pair = KeyPair::new(core.size, &[number; 32]);
+        let expanded = pair.secret.expand_for_hardware().unwrap();
+        core.load(&pair.secret);
+        let outcome = core.run(LOAD_KEY, &expanded.as_bytes()[..1000]);
+        assert_eq!(outcome, Err(status::SHORT_INPUT));
+        let after_load = state(core);
+
+        let exchange = Exchange::retrying(core.size, &pair.public, true, 0, number);
+        core.bus.entropy.extend(&exchange.entropy);
+        let outcome = core.run(ENCAPSULATE | CONFIRM, &pair.public[..100_000]);
+        assert_eq!(outcome, Err(status::SHORT_INPUT));
+        let after_encapsulation = state(core);
+        core.wipe();
+        [after_load, after_encapsulation]
+    });
+    assert_eq!(differences(&first[0], &second[0]), NONE, "load");
+    assert_eq!(differences(&first[1], &second[1]), NONE, "encapsulation");
 }
