@@ -120,7 +120,7 @@ fn distinct<V: Vector>(t: usize, positions: &[V], scratch: &mut [V]) -> Mask {
                 .iter_mut()
                 .zip(bytemuck::cast_slice::<V, u32>(positions))
             {
-                *half = u32::from_le(lane) as u16;
+                *half = (u32::from_le(lane) as u16).to_le();
             }
         }
 
