@@ -5,7 +5,7 @@ use std::{env, process::Command};
 use anyhow::{Result, ensure};
 
 use super::{
-    QUICK_SETS, aarch64, chosen, cortex_m4, has_avx512, interop, lwe, program_for,
+    Part, QUICK_SETS, aarch64, chosen, cortex_m4, has_avx512, interop, lwe, program_for,
     require_x86_linux,
 };
 use crate::{
@@ -25,8 +25,6 @@ const FINDING: i32 = 99;
 
 /// Both generators, with and without the salt.
 const QUICK_FRODO_SETS: [&str; 2] = ["FrodoKEM-640-AES", "eFrodoKEM-640-SHAKE"];
-
-type Part = (&'static str, fn(bool) -> Result<()>);
 
 /// The quick tier is the first two. In CI, the areas that own the next four run them.
 const PARTS: [Part; 7] = [

@@ -6,9 +6,9 @@ use std::{
     process::{Command, Stdio},
 };
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 
-use super::{cargo_for, has_avx512, program_for};
+use super::{Part, cargo_for, chosen, has_avx512, program_for};
 use crate::arm::{Arm, V7_WITHOUT_NEON};
 use crate::qemu::{Detail, compare::same_traces};
 use crate::shell::{self, Run};
@@ -28,33 +28,31 @@ const UNIT: [&str; 3] = [PRODUCTS, TRANSPOSES, ALL_LIZARD];
 /// Both generators, both moduli, with a salt and without.
 const QUICK_SETS: [&str; 2] = ["FrodoKEM-640-AES", "eFrodoKEM-976-SHAKE"];
 
-const PARTS: [&str; 3] = ["x86", "armv7", "aarch64"];
+const PARTS: [Part; 3] = [("x86", x86), ("aarch64", aarch64), ("armv7", armv7)];
 
 /// Runs the named `parts`, or all if there are none.
 pub fn check(full: bool, parts: &[String]) -> Result<()> {
-    if let Some(unknown) = parts.iter().find(|part| !PARTS.contains(&part.as_str())) {
-        bail!("no part {unknown:?}: there are {}", PARTS.join(", "));
-    }
-    let wanted = |name: &str| parts.is_empty() || parts.iter().any(|part| part == name);
-    if wanted("x86") {
-        x86(full)?;
-    }
-    if wanted("aarch64") {
-        let aarch64 = Arm::v8()?;
-        arm_tests(&aarch64, full)?;
-        arm_traces(&aarch64, full)?;
-    }
-    if wanted("armv7") {
-        let armv7 = Arm::v7()?;
-        arm_tests(&armv7, full)?;
-        arm_traces(&armv7, full)?;
-        println!("Clippy for ARMv7:");
-        armv7
-            .cargo(".", "clippy")?
-            .args(["--package=goppa-arch", "--", "--deny=warnings"])
-            .run()?;
+    for (_, check) in chosen(&PARTS, parts)? {
+        check(full)?;
     }
     Ok(())
+}
+
+fn aarch64(full: bool) -> Result<()> {
+    let aarch64 = Arm::v8()?;
+    arm_tests(&aarch64, full)?;
+    arm_traces(&aarch64, full)
+}
+
+fn armv7(full: bool) -> Result<()> {
+    let armv7 = Arm::v7()?;
+    arm_tests(&armv7, full)?;
+    arm_traces(&armv7, full)?;
+    println!("Clippy for ARMv7:");
+    armv7
+        .cargo(".", "clippy")?
+        .args(["--package=goppa-arch", "--", "--deny=warnings"])
+        .run()
 }
 
 fn x86(full: bool) -> Result<()> {

@@ -19,8 +19,11 @@ use crate::shell;
 /// One set for each field, of which the second is the padded size: with neither `f` nor `pc`, and with both.
 const QUICK_SETS: [&str; 2] = ["mceliece348864", "mceliece6960119pcf"];
 
+/// A part's name, and its check, whose argument adds the slow tier.
+type Part = (&'static str, fn(bool) -> Result<()>);
+
 /// The parts named in `only`, or all of them if it is empty.
-fn chosen<'a, T>(parts: &'a [(&str, T)], only: &[String]) -> Result<Vec<&'a (&'a str, T)>> {
+fn chosen<'a>(parts: &'a [Part], only: &[String]) -> Result<Vec<&'a Part>> {
     let names: Vec<&str> = parts.iter().map(|&(name, _)| name).collect();
     for name in only {
         let is_known = names.contains(&name.as_str());

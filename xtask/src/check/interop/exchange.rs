@@ -21,7 +21,7 @@ use tempfile::TempDir;
 
 use crate::{cli, shell::Run};
 
-pub const SIZES: [&str; 5] = ["348864", "460896", "6688128", "6960119", "8192128"];
+pub use crate::measure::x86::SIZES;
 
 /// The names of `sizes` in each of `variants`.
 pub fn sets(sizes: &[&str], variants: &[&str]) -> Vec<String> {

@@ -15,11 +15,10 @@ mod wiping;
 
 use anyhow::{Context, Result};
 
-/// A part's check. Its argument adds the slow tier.
-type Check = fn(bool) -> Result<()>;
+use super::{Part, chosen};
 
 #[rustfmt::skip]
-const PARTS: &[(&str, Check)] = &[
+const PARTS: &[Part] = &[
     ("c", c::check),
     ("python", python::check),
     ("rust", rust::check),
@@ -35,7 +34,7 @@ const PARTS: &[(&str, Check)] = &[
 
 /// Runs the parts named in `only`, or all of them if it is empty.
 pub fn check(full: bool, only: &[String]) -> Result<()> {
-    for (name, check) in super::chosen(PARTS, only)? {
+    for (name, check) in chosen(PARTS, only)? {
         println!("== {name}");
         check(full).with_context(|| format!("interop, part {name}"))?;
     }

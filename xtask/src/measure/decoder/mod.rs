@@ -5,13 +5,12 @@ mod tables;
 use anyhow::Result;
 use clap::{Args, ValueEnum};
 
-use super::Figures;
+use super::{Figures, x86::SIZES};
 use crate::{
     hardware::{Design, Tools, cells, ecp5, xc7, yosys},
     shell::Run,
 };
 
-const SIZES: [&str; 5] = ["348864", "460896", "6688128", "6960119", "8192128"];
 const KINDS: [&str; 2] = ["paper", "fast"];
 
 /// The paper's size, in both configurations.
