@@ -238,7 +238,7 @@ fn every_early_abort_handles_1547_rows() {
 #[test]
 #[ignore = "slow"]
 fn the_other_sizes_give_the_librarys_key() {
-    for (size, block_bits) in [(SIZES[1], 96), (SIZES[2], 128), (SIZES[4], 160)] {
+    for (size, block_bits) in [(SIZES[1], 96), (SIZES[2], 128), (SIZES[4], 128)] {
         agrees_with_the_library(size, 3, block_bits);
     }
 }

@@ -3,7 +3,7 @@
 use anyhow::{Result, bail};
 
 use super::{
-    Design, Tools,
+    Design, Tools, stamp,
     yosys::{self, Statistics},
 };
 use crate::measure::Figures;
@@ -14,7 +14,9 @@ pub fn resources(tools: &Tools, design: &Design) -> Result<Figures> {
     let folder = design.folder("xc7")?;
     let script = "synth_xilinx -family xc7 -flatten -nowidelut -noiopad -noclkbuf
         tee -o cells.json stat -json";
-    yosys::run(tools, design, &folder, "--ignore-assertions", script)?;
+    stamp::unless_current(&folder, script, || {
+        yosys::run(tools, design, &folder, "--ignore-assertions", script)
+    })?;
 
     let units = ["luts", "flip_flops", "brams", "dsps"];
     let mut figures: Figures = units.map(|unit| (unit.to_owned(), 0.0)).into();
