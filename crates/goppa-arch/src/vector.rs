@@ -1,5 +1,6 @@
 //! What an algorithm may ask of a register.
 
+use crate::Job;
 use bytemuck::Pod;
 use core::ops::{BitAnd, BitOr, BitXor, BitXorAssign, Not};
 
@@ -35,6 +36,13 @@ pub trait Vector:
     /// Calls `body(a, b, c)` in a function of its own, compiled with this vector's instructions.
     /// Use it through [`kernel!`](crate::kernel).
     fn outline<A, B, C, R>(a: A, b: B, c: C, body: impl FnOnce(A, B, C) -> R) -> R;
+
+    /// Does `job`, which is rotations and logic on 64-bit words, in whichever registers are faster
+    /// at that, even if only one lane is used.
+    #[inline(always)]
+    fn run_rotating<J: Job>(job: J) -> J::Output {
+        job.with_words::<Self>()
+    }
 
     /// The same value, computed here and now. Left alone, the compiler reorders long chains of XORs
     /// so that their terms no longer fit in registers.

@@ -72,10 +72,37 @@ pub fn permute<V: Vector, L: Lanes>(state: &mut [L::Lane; 25]) {
 /// A single state, whose lanes the back end may keep in a form of its own.
 #[cfg(not(cortex_m4))]
 pub(crate) mod one {
+    use super::{Parallel, Single};
+    use goppa_arch::{Job, Shuffle, Vector, kernel};
+
     pub const STATES: usize = 1;
 
-    pub fn permute<V: super::Vector>([state]: &mut [[u64; 25]; STATES]) {
-        super::permute::<V, super::Single>(state);
+    pub fn permute<V: Vector>([state]: &mut [[u64; 25]; STATES]) {
+        V::run_rotating(Permutation(state));
+    }
+
+    struct Permutation<'a>(&'a mut [u64; 25]);
+
+    impl Job for Permutation<'_> {
+        type Output = ();
+
+        fn with_words<V: Vector>(self) {
+            super::permute::<V, Single>(self.0);
+        }
+
+        fn with_shuffles<V: Shuffle>(self) {
+            let state = self.0;
+            kernel!(V, |state| {
+                let mut wide = [V::zero(); 25];
+                for (vector, &lane) in wide.iter_mut().zip(&*state) {
+                    *vector = V::splat_u64(lane);
+                }
+                super::permute::<V, Parallel<V>>(&mut wide);
+                for (lane, vector) in state.iter_mut().zip(&wide) {
+                    *lane = bytemuck::cast_slice(core::slice::from_ref(vector))[0];
+                }
+            })
+        }
     }
 
     #[inline(always)]

@@ -1,4 +1,4 @@
-//! Runs a static x86-64 Linux program on an emulated Skylake-X, for machines without AVX-512.
+//! Runs a static x86-64 Linux program on an emulated Ice Lake, for machines without AVX-512.
 //!
 //! Neither QEMU nor Valgrind executes AVX-512. Bochs does, but it emulates a bare PC, and booting Linux
 //! in it takes minutes. So `firmware.S` stands in for the kernel, and this file for its program loader.
@@ -34,7 +34,7 @@ const END_OF_TEXT: u8 = 3;
 const TERMINAL_PLUGIN: &str = "/usr/lib/x86_64-linux-gnu/bochs/plugins/libbx_term_gui.so";
 
 const MACHINE: &str = "\
-cpu: model=corei7_skylake_x, reset_on_triple_fault=0
+cpu: model=corei7_icelake_u, reset_on_triple_fault=0
 memory: guest=1024, host=1024
 romimage: file=firmware.bin
 vgaromimage: file=/usr/share/bochs/VGABIOS-lgpl-latest

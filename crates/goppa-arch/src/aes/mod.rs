@@ -16,17 +16,20 @@ use core::ops::Range;
 type Block = [u8; 16];
 /// Takes the round keys and the parts of rows and columns, and writes their blocks.
 type Finish = unsafe fn(&[Block; 11], &[Block], &[[Block; 2]], &mut [u8]);
+/// Takes the round keys, those parts, and the arguments of [`Grid::add_product`].
+type Fused = unsafe fn(&[Block; 11], (&[Block], &[Block]), &[u16], &mut [u16], &mut [u16]);
 
 /// The table of column parts is padded to a multiple of this many columns.
-const GROUP_COLUMNS: usize = 64;
+const GROUP_COLUMNS: usize = 128;
 
 /// A grid under one key.
 pub struct Grid<'a> {
     round_keys: [Block; 11],
     row_parts: &'a [Block],
     column_parts: &'a [Block],
-    /// Only detection chooses this.
+    // Only detection chooses these.
     finish: Finish,
+    fused: Option<Fused>,
 }
 
 impl<'a> Grid<'a> {
@@ -42,7 +45,7 @@ impl<'a> Grid<'a> {
         #[cfg(target_arch = "x86_64")]
         if cpu.backend() != crate::Backend::Portable {
             let (row_parts, column_parts) = tables.as_chunks_mut().0.split_at_mut(side);
-            return x86::grid(key, row_parts, column_parts);
+            return x86::grid(cpu, key, row_parts, column_parts);
         }
         None
     }
@@ -59,16 +62,14 @@ impl<'a> Grid<'a> {
 
     /// Where the back end has a faster way than generating and multiplying in turn: takes the grid
     /// as a matrix A of words, does `b += A * s` for eight columns, and returns true. `scratch`
-    /// holds eight words for each column of A, counted up to a multiple of 64.
-    #[allow(unused_variables)]
+    /// holds eight words for each column of A, counted up to a multiple of 128.
     pub fn add_product(&self, s_transposed: &[u16], b: &mut [u16], scratch: &mut [u16]) -> bool {
-        #[cfg(target_arch = "x86_64")]
-        if crate::backend::x86::Features::get().vaes() {
-            let parts = (self.row_parts, self.column_parts);
-            // SAFETY: the CPU has VAES, and a grid exists only where it has AVX2.
-            unsafe { fused::add_product(&self.round_keys, parts, s_transposed, b, scratch) };
-            return true;
-        }
-        false
+        let Some(fused) = self.fused else {
+            return false;
+        };
+        let parts = (self.row_parts, self.column_parts);
+        // SAFETY: the CPU has the function's instructions.
+        unsafe { fused(&self.round_keys, parts, s_transposed, b, scratch) };
+        true
     }
 }

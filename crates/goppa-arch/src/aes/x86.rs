@@ -1,22 +1,28 @@
 //! The grid with AES-NI, or with VAES on two blocks at once.
 
-use super::{Block, Grid};
-use crate::backend::x86::Features;
+use super::{Block, Fused, Grid, fused};
+use crate::{Backend, Cpu, backend::x86::Features};
 use core::arch::x86_64::*;
 use core::mem::transmute;
 
 pub(super) fn grid<'a>(
+    cpu: Cpu,
     key: Block,
     row_parts: &'a mut [Block],
     column_parts: &'a mut [Block],
 ) -> Option<Grid<'a>> {
     let features = Features::get();
+    let fused: Fused = match cpu.backend() {
+        Backend::Avx512 if features.vnni() => fused::with_vnni::add_product,
+        _ => fused::with_avx2::add_product,
+    };
     (features.avx2() && features.aes()).then(|| Grid {
         // SAFETY: the CPU has AES-NI.
         round_keys: unsafe { tabulate(key, row_parts, column_parts) },
         row_parts,
         column_parts,
         finish: if features.vaes() { with_vaes } else { with_aes },
+        fused: features.vaes().then_some(fused),
     })
 }
 

@@ -55,6 +55,14 @@ impl<const AVX512: bool> Vector for Ymm<AVX512> {
     }
 
     #[inline(always)]
+    fn run_rotating<J: crate::Job>(job: J) -> J::Output {
+        match AVX512 {
+            true => job.with_shuffles::<Self>(),
+            false => job.with_words::<Self>(),
+        }
+    }
+
+    #[inline(always)]
     fn settle(self) -> Self {
         #[inline]
         #[target_feature(enable = "avx2")]
@@ -229,6 +237,7 @@ impl Features {
     const AVX512: u8 = 8;
     const AES: u8 = 16;
     const VAES: u8 = 32;
+    const VNNI: u8 = 64;
 
     /// Asks the CPU once: `cpuid` takes microseconds under a hypervisor.
     #[inline]
@@ -267,7 +276,7 @@ impl Features {
         let leaf = (__cpuid(0).eax >= 7).then(|| __cpuid_count(7, 0));
         let (extended, newer) = leaf.map_or((0, 0), |leaf| (leaf.ebx, leaf.ecx));
         let mut flags = Self::KNOWN | Self::AVX;
-        let (aes, vaes) = (25, 9);
+        let (aes, vaes, vnni) = (25, 9, 11);
         if has(basic, &[aes]) {
             flags |= Self::AES;
             if has(newer, &[vaes]) {
@@ -281,6 +290,9 @@ impl Features {
                 && has(saved_registers, &[5, 6, 7])
             {
                 flags |= Self::AVX512;
+                if has(newer, &[vnni]) {
+                    flags |= Self::VNNI;
+                }
             }
         }
         flags
@@ -296,6 +308,11 @@ impl Features {
 
     pub(crate) fn vaes(self) -> bool {
         self.0 & Self::VAES != 0
+    }
+
+    /// Implies AVX-512.
+    pub(crate) fn vnni(self) -> bool {
+        self.0 & Self::VNNI != 0
     }
 
     pub(crate) fn avx512(self) -> bool {

@@ -6,7 +6,7 @@
 use super::params::{Generator, NARROW, Params, SEED_A_LEN};
 use super::untranspose;
 use crate::matrix::Matrix;
-use crate::matrix::product::{Scratch, multiply_add};
+use crate::matrix::product::{Scratch, aligned, multiply_add};
 use aes::Aes128Enc;
 use aes::cipher::{Array, BlockCipherEncrypt, KeyInit};
 use core::ops::Range;
@@ -90,7 +90,7 @@ impl<'a> PublicMatrix<'a> {
     ) {
         let scratch: &mut Scratch = &mut workspace.take(1)[0];
         if let Source::AesGrid(grid) = &self.source
-            && grid.add_product(s_transposed, b, scratch)
+            && grid.add_product(s_transposed, b, aligned(scratch))
         {
             return;
         }

@@ -41,12 +41,8 @@ impl<Words> Matrix<Words> {
 
 /// `e += a * s`, for shapes that fit.
 pub fn multiply_add(cpu: Cpu, e: Matrix<&mut [u16]>, a: Matrix<&[u16]>, s: Matrix<&[u16]>) {
-    #[repr(align(64))]
-    struct Aligned(Scratch);
-
-    guarded::<{ STACK_DEPTH + size_of::<Aligned>() }, _>(|| {
-        let mut scratch = Aligned([0; SCRATCH_LEN]);
-        product::multiply_add(cpu, e, a, s, &mut scratch.0);
+    guarded::<{ STACK_DEPTH + size_of::<Scratch>() }, _>(|| {
+        product::multiply_add(cpu, e, a, s, &mut [0; SCRATCH_LEN]);
     });
 }
 

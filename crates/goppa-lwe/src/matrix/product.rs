@@ -11,10 +11,18 @@ use goppa_arch::tile::{MAX_COLUMNS, MAX_ROWS, Shape, Tile, TiledJob};
 
 const PANEL_LEN: usize = 12 << 10;
 const MAX_DEPTH: usize = 512;
-pub(crate) const SCRATCH_LEN: usize = PANEL_LEN + MAX_ROWS * (MAX_DEPTH + MAX_COLUMNS);
+/// Words in a cache line.
+const LINE: usize = 32;
+pub(crate) const SCRATCH_LEN: usize = LINE + PANEL_LEN + MAX_ROWS * (MAX_DEPTH + MAX_COLUMNS);
 
 /// Room for a panel, and for the padded rows of A and E.
 pub(crate) type Scratch = [u16; SCRATCH_LEN];
+
+/// The scratch from its first whole cache line on, since a load that straddles two is slow.
+pub(crate) fn aligned(scratch: &mut Scratch) -> &mut [u16] {
+    let skip = scratch.as_ptr().addr().wrapping_neg() / 2 % LINE;
+    &mut scratch[skip..][..SCRATCH_LEN - LINE]
+}
 
 struct Product<'a> {
     e: Matrix<&'a mut [u16]>,
@@ -51,7 +59,7 @@ pub(crate) fn multiply_add(
 impl TiledJob for Product<'_> {
     fn with<T: Tile>(self) {
         let Self { e, a, s, scratch } = self;
-        let (panel, padded) = scratch.split_at_mut(PANEL_LEN);
+        let (panel, padded) = aligned(scratch).split_at_mut(PANEL_LEN);
         // Panels of equal depth, since a shallow one would spend its time on loading and storing E.
         let layers = s.rows.div_ceil(MAX_DEPTH.min(PANEL_LEN / T::COLUMNS));
         let layer_depth = s.rows.div_ceil(layers).next_multiple_of(T::STEP);

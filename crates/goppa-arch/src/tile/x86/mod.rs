@@ -8,10 +8,12 @@ mod dots;
 mod pairs;
 
 use super::{Shape, TiledJob, assert_block};
+use crate::backend::x86::Features;
 use core::arch::x86_64::*;
 use dots::ByDots;
 pub(crate) use dots::totals;
 use pairs::ByPairs;
+pub(crate) use pairs::add_dots_512;
 
 pub(crate) fn run_avx2(shape: Shape, job: impl TiledJob) {
     match shape {
@@ -22,9 +24,10 @@ pub(crate) fn run_avx2(shape: Shape, job: impl TiledJob) {
 }
 
 /// Unlike the bitsliced kernels, these are all arithmetic, so 512 bits outweigh a lower clock.
+/// The few CPUs without VNNI take the AVX2 tiles.
 pub(crate) fn run_avx512(shape: Shape, job: impl TiledJob) {
     match shape {
-        Shape::Wide => job.with::<ByPairs<[__m512i; 2], 4, 2>>(),
+        Shape::Wide if Features::get().vnni() => job.with::<ByPairs<[__m512i; 2], 4, 2>>(),
         _ => run_avx2(shape, job),
     }
 }

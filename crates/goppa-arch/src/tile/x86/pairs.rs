@@ -26,9 +26,34 @@ pub(super) trait Lanes: Copy {
     unsafe fn add_to(self, row: *mut u16);
 }
 
+#[inline]
+#[target_feature(enable = "avx2")]
+fn add_dots_256(sums: __m256i, a: __m256i, b: __m256i) -> __m256i {
+    _mm256_add_epi32(sums, _mm256_madd_epi16(a, b))
+}
+
+/// In one instruction, since a separate addition often takes a multiplier's port. It is assembly so
+/// that the rest of the back end need not be compiled for VNNI.
+///
+/// # Safety
+/// The CPU has VNNI.
+#[inline]
+#[target_feature(enable = "avx512f")]
+pub(crate) unsafe fn add_dots_512(mut sums: __m512i, a: __m512i, b: __m512i) -> __m512i {
+    // SAFETY: the caller's promise. Only the named registers are touched.
+    unsafe {
+        core::arch::asm!(
+            "vpdpwssd {}, {}, {}",
+            inout(zmm_reg) sums, in(zmm_reg) a, in(zmm_reg) b,
+            options(pure, nomem, nostack, preserves_flags),
+        );
+    }
+    sums
+}
+
 macro_rules! two_vectors {
-    ($vector:ty, $avx512:literal, $low:ident, $high:ident, $splat:ident, $multiply:ident,
-     $add_lanes:ident, $and:ident, $narrow:ident, $add_words:ident) => {
+    ($vector:ty, $avx512:literal, $low:ident, $high:ident, $splat:ident, $add_dots:ident,
+     $and:ident, $narrow:ident, $add_words:ident) => {
         #[allow(unsafe_op_in_unsafe_fn)]
         impl Lanes for [$vector; 2] {
             type V = Ymm<$avx512>;
@@ -44,8 +69,8 @@ macro_rules! two_vectors {
             unsafe fn add_product(self, pair: i32, factors: Self) -> Self {
                 let pair = $splat(pair);
                 [
-                    $add_lanes(self[0], $multiply(pair, factors[0])),
-                    $add_lanes(self[1], $multiply(pair, factors[1])),
+                    $add_dots(self[0], pair, factors[0]),
+                    $add_dots(self[1], pair, factors[1]),
                 ]
             }
 
@@ -62,12 +87,12 @@ macro_rules! two_vectors {
 #[rustfmt::skip]
 two_vectors!(
     __m256i, false, _mm256_unpacklo_epi16, _mm256_unpackhi_epi16, _mm256_set1_epi32,
-    _mm256_madd_epi16, _mm256_add_epi32, _mm256_and_si256, _mm256_packus_epi32, _mm256_add_epi16
+    add_dots_256, _mm256_and_si256, _mm256_packus_epi32, _mm256_add_epi16
 );
 #[rustfmt::skip]
 two_vectors!(
     __m512i, true, _mm512_unpacklo_epi16, _mm512_unpackhi_epi16, _mm512_set1_epi32,
-    _mm512_madd_epi16, _mm512_add_epi32, _mm512_and_si512, _mm512_packus_epi32, _mm512_add_epi16
+    add_dots_512, _mm512_and_si512, _mm512_packus_epi32, _mm512_add_epi16
 );
 
 /// Registers hold `HEIGHT` rows of `WIDTH` times `L`. Only `Cpu::run_tiled` names this type, after
