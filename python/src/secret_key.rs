@@ -66,12 +66,11 @@ impl SecretKey {
         self.0.backend().name()
     }
 
-    /// False for a key that came without its seed. Do not hand such a key to a library that rebuilds
-    /// keys from the seed: it would get a pair that anyone can compute. Also false for FrodoKEM,
-    /// whose keys never hold a seed and need no such care.
+    /// True for a key that came without its seed. Do not hand such a key to a library that rebuilds
+    /// keys from the seed: it would get a pair that anyone can compute.
     #[getter]
-    fn has_seed(&self) -> bool {
-        self.0.has_seed()
+    fn lacks_seed(&self) -> bool {
+        self.0.lacks_seed()
     }
 
     /// A copy of the key on another back end.
@@ -157,7 +156,7 @@ impl PreparedKey {
         // The crate is bound to refuse one item too many, or one of the wrong length, so reading
         // stops there even if the iterable is endless.
         let len = self.0.set().ciphertext_len();
-        let most = goppa::MAX_BATCH_LEN.min(goppa::MAX_BATCH_BYTES / len);
+        let most = self.0.set().max_batch_len();
         let mut inputs = Vec::new();
         for item in ciphertexts.try_iter()?.take(most + 1) {
             let input = Input::new(&item?)?;

@@ -84,8 +84,8 @@ def test_pem_as_text(scene, start):
 
 def test_a_key_without_its_seed_says_so(scene):
     raw = bytes(scene.set.seed_len) + bytes(scene.secret)[scene.set.seed_len :]
-    assert scene.secret.has_seed
-    assert not goppa.SecretKey.from_bytes(scene.set, raw).has_seed
+    assert not scene.secret.lacks_seed
+    assert goppa.SecretKey.from_bytes(scene.set, raw).lacks_seed
 
 
 def test_a_key_moves_between_back_ends(scene):

@@ -43,7 +43,7 @@ def test_known_secrets(vectors, known, backend):
 
 def test_keys_are_raw_only(vectors):
     public, secret = record_0_keys(vectors, "eFrodoKEM-976-SHAKE")
-    assert not secret.has_seed
+    assert not secret.lacks_seed
     for key in public, secret:
         assert key.encode() == bytes(key)
         assert type(key).decode(key.encode(), key.set) == key

@@ -74,7 +74,7 @@ fn every_format_exchanges_rebuilds_and_inspects() {
                 "form": if format == "raw" { "specification" } else { "botan" },
             });
             if kind == "secret" {
-                key["has_seed"] = true.into();
+                key["lacks_seed"] = false.into();
             }
             assert_eq!(
                 json_of(&folder.ok(&format!("inspect {set} {file} --json"))),

@@ -79,10 +79,13 @@ fn inspect_and_convert_do_not_ask_for_a_seed() {
     let folder = with_keys();
     let fingerprint = format!("sha256:{}", sha256(folder.read("pk")));
     for (file, kind, len) in [("pk", "public", 9616), ("sk", "secret", 19888)] {
-        let key = json!({
+        let mut key = json!({
             "kind": kind, "set": "FrodoKEM-640-AES", "format": "raw", "form": "specification",
             "raw_bytes": len, "fingerprint": fingerprint,
         });
+        if kind == "secret" {
+            key["lacks_seed"] = false.into();
+        }
         let report = folder.ok(&format!("inspect {SET} {file} --json"));
         assert_eq!(json_of(&report), json!({ "keys": [key] }));
         assert!(!folder.ok(&format!("inspect {SET} {file}")).contains("seed"));

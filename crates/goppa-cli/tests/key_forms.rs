@@ -54,7 +54,7 @@ fn every_form_is_named_and_works_before_and_after_conversion() {
         let key = &inspect(&folder, file)[0];
         assert_eq!([&key["form"], &key["set"]], [form, set]);
         assert_eq!(key["fingerprint"], fingerprint);
-        assert_eq!(key["has_seed"], name != ROUND_2);
+        assert_eq!(key["lacks_seed"], name == ROUND_2);
         let report = folder.ok(&format!("inspect {file}"));
         assert!(report.contains(&format!("form         {words}")));
         assert_eq!(report.contains("no seed"), name == ROUND_2);

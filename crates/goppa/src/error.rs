@@ -34,7 +34,7 @@ pub enum Error {
     RandomStuck,
     /// The key sink failed.
     Sink(Failure),
-    /// A batch is longer than `MAX_BATCH_LEN` or `MAX_BATCH_BYTES`.
+    /// A batch is longer than its set's `max_batch_len`.
     BatchTooLong,
     /// No parameter set has that name.
     UnknownSet,

@@ -74,9 +74,7 @@ pub use backend::{Backend, Kem};
 pub use callback::{Failure, KeySink, Random};
 pub use error::{Error, Item};
 #[cfg(feature = "alloc")]
-pub use owned::{
-    MAX_BATCH_BYTES, MAX_BATCH_LEN, PreparedKey, PublicKey, SecretBytes, SecretKey, SharedSecret,
-};
+pub use owned::{PreparedKey, PublicKey, SecretBytes, SecretKey, SharedSecret};
 pub use set::{Operation, ParameterSet};
 #[cfg(feature = "getrandom")]
 #[doc(hidden)]

@@ -174,11 +174,6 @@ impl ParameterSet {
         }
     }
 
-    /// Whether a secret key has a field for its seed. FrodoKEM's has none.
-    pub const fn stores_seed(self) -> bool {
-        matches!(self.scheme(), Scheme::McEliece(_))
-    }
-
     /// The least storage for a [prepared key](crate::slices::PreparedKey). It may change between
     /// versions.
     #[inline]

@@ -6,7 +6,7 @@ use std::fmt::Debug;
 
 use common::*;
 use goppa::{
-    Error, Failure, Item, MAX_BATCH_LEN, Operation, ParameterSet, PublicKey, Random, SecretKey,
+    Error, Failure, Item, Operation, ParameterSet, PublicKey, Random, SecretKey,
     slices::{self, Encapsulation, PreparedKey},
 };
 
@@ -309,7 +309,8 @@ fn random_secret_keys_give_one_answer_on_every_back_end() {
 #[test]
 fn a_wild_batch_count_is_refused() {
     let public = PublicKey::from_bytes(SMALL, &vec![0; SMALL.public_key_len()]).unwrap();
-    for count in [MAX_BATCH_LEN + 1, usize::MAX] {
+    assert_eq!(SMALL.max_batch_len(), 1 << 20);
+    for count in [SMALL.max_batch_len() + 1, usize::MAX] {
         assert_eq!(public.encapsulate_batch(count), Err(Error::BatchTooLong));
         assert_eq!(
             public.par_encapsulate_batch(count),

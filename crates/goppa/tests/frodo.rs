@@ -184,7 +184,7 @@ fn bad_input_is_named() {
 #[test]
 fn a_batch_too_large_for_memory_is_refused() {
     let (public, secret) = SET.generate_with(&mut seeded(10)).unwrap();
-    let count = goppa::MAX_BATCH_BYTES / SET.ciphertext_len() + 1;
+    let count = (256 << 20) / SET.ciphertext_len() + 1;
     assert_eq!(public.encapsulate_batch(count), Err(Error::BatchTooLong));
     assert_eq!(
         public.par_encapsulate_batch(count),

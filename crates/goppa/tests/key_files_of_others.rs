@@ -56,7 +56,7 @@ fn bouncy_castle_botan_and_we_write_the_same_files() {
 fn a_key_of_bouncy_castle_1_84_is_put_together_whole() {
     let sample = Sample("bouncycastle-1.84-mceliece348864f");
     let secret = sample.read(Form::BouncyCastle184, Format::Der);
-    assert!(secret.has_seed());
+    assert!(!secret.lacks_seed());
     // One decapsulation reads neither the seed nor s, but the seed determines every byte.
     let (_, again) = SMALL.generate_from_seed(&secret.as_bytes()[..32]).unwrap();
     assert_eq!(secret, again);
@@ -82,7 +82,7 @@ fn a_round_2_key_stays_seedless_in_every_format() {
     for format in [Format::Raw, Format::Der, Format::Pem] {
         let file = secret.encode(format).unwrap();
         let again = SecretKey::decode(file.as_bytes(), Some(secret.set())).unwrap();
-        assert!(again == secret && !again.has_seed());
+        assert!(again == secret && again.lacks_seed());
     }
 }
 

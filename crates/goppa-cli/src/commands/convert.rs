@@ -1,9 +1,6 @@
 //! `goppa convert`.
 
-use goppa::{
-    SecretKey,
-    key_file::{Format, KeyFile},
-};
+use goppa::key_file::{Format, KeyFile};
 use zeroize::Zeroizing;
 
 use crate::{
@@ -28,11 +25,10 @@ pub fn convert(args: &Convert) -> Result<()> {
     let keys = input.parse(|file| KeyFile::decode(file, args.set))?;
     let public = keys.public.filter(|_| args.key != Some(Kind::Secret));
     let secret = keys.secret.filter(|_| args.key != Some(Kind::Public));
-    let lost_seed = |key: &SecretKey| key.set().stores_seed() && !key.has_seed();
     let access = match (&public, &secret) {
         (None, None) => return Err(input.blame("holds no key of the kind that --key names")),
         (Some(_), Some(_)) if format != Format::Pem => return Err(input.blame(TWO_KEYS)),
-        (_, Some(secret)) if lost_seed(secret) && !args.allow_seedless => {
+        (_, Some(secret)) if secret.lacks_seed() && !args.allow_seedless => {
             return Err(input.blame(NO_SEED));
         }
         (_, Some(_)) => Access::Secret,

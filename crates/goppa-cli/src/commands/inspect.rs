@@ -34,8 +34,7 @@ struct Description {
     raw_len: usize,
     /// Of the raw public key, so that it is the same for both keys of a pair in any format.
     fingerprint: String,
-    /// `None` for a key without a field for one.
-    has_seed: Option<bool>,
+    lacks_seed: bool,
 }
 
 fn describe_keys(file: KeyFile, backend: Backend) -> std::result::Result<Vec<Description>, Error> {
@@ -46,7 +45,7 @@ fn describe_keys(file: KeyFile, backend: Backend) -> std::result::Result<Vec<Des
         form,
         raw_len: public.as_bytes().len(),
         fingerprint: format!("sha256:{}", hex::encode(Sha256::digest(public))),
-        has_seed: None,
+        lacks_seed: false,
     };
     let mut keys = Vec::new();
     if let Some((public, form)) = file.public.as_ref().zip(file.public_form) {
@@ -57,7 +56,7 @@ fn describe_keys(file: KeyFile, backend: Backend) -> std::result::Result<Vec<Des
         keys.push(Description {
             kind: "secret",
             raw_len: secret.as_bytes().len(),
-            has_seed: secret.set().stores_seed().then(|| secret.has_seed()),
+            lacks_seed: secret.lacks_seed(),
             ..describe(&secret.public_key()?, form)
         });
     }
@@ -74,8 +73,8 @@ impl Description {
             "raw_bytes": self.raw_len,
             "fingerprint": self.fingerprint,
         });
-        if let Some(has_seed) = self.has_seed {
-            key["has_seed"] = has_seed.into();
+        if self.kind == "secret" {
+            key["lacks_seed"] = self.lacks_seed.into();
         }
         key
     }
@@ -90,10 +89,10 @@ impl Description {
             ..
         } = self;
         let form = self.form_in_words();
-        let seed = match self.has_seed {
-            None => "",
-            Some(true) => "seed         present\n",
-            Some(false) => "seed         no seed: unsafe in a library that rebuilds keys from it\n",
+        let seed = if self.lacks_seed {
+            "seed         no seed: unsafe in a library that rebuilds keys from it\n"
+        } else {
+            ""
         };
         format!(
             "kind         {kind} key\n\

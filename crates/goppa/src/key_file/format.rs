@@ -51,7 +51,7 @@ pub enum Form {
     /// A secret key of Bouncy Castle 1.84.
     BouncyCastle184,
     /// A raw secret key of NIST's second round, from Rosenpass 0.2 or liboqs 0.8. It has
-    /// [no seed](crate::SecretKey::has_seed).
+    /// [no seed](crate::SecretKey::lacks_seed).
     Round2,
 }
 

@@ -32,7 +32,7 @@ pub use problem::Problem;
 
 use algorithm::Algorithm;
 
-use crate::{Error, Item, ParameterSet, PublicKey, SecretBytes, SecretKey};
+use crate::{Error, Item, ParameterSet, PublicKey, SecretBytes, SecretKey, set::Scheme};
 
 /// The longest key file that is read: 16 MiB.
 pub const MAX_LEN: usize = 16 << 20;
@@ -197,16 +197,16 @@ impl SecretKey {
         })?)
     }
 
-    /// Whether the key's seed field is in use. It is all zeros in a key that came from
-    /// [round 2](Form::Round2). A set that [has no such field](ParameterSet::stores_seed) gives
-    /// `false`, which is then no cause for care.
+    /// Whether the key has a field for its seed that is all zeros, as one from
+    /// [round 2](Form::Round2) has.
     ///
     /// Goppa never reads the seed. Some libraries rebuild the key pair from it, and without one
     /// they get a pair that anyone can compute, so ask this before handing them a key.
-    pub fn has_seed(&self) -> bool {
+    pub fn lacks_seed(&self) -> bool {
+        let has_field = matches!(self.set().scheme(), Scheme::McEliece(_));
         let seed = &self.as_bytes()[..round2::NO_SEED.len()];
         // A random seed is never zero, so the answer tells nothing about one.
-        self.set().stores_seed() && !Mask::same_bytes(seed, round2::NO_SEED).declassify()
+        has_field && Mask::same_bytes(seed, round2::NO_SEED).declassify()
     }
 
     /// The key as a file, unencrypted. A set without an OID has only the raw format.

@@ -8,11 +8,13 @@ use crate::{
     slices::{self, check, decap::decapsulate_prepared},
 };
 
-/// The most items in an owned batch, so that a wild count is an error and not a failed allocation.
-pub const MAX_BATCH_LEN: usize = 1 << 20;
-
-/// The most bytes of ciphertexts in an owned batch. Only FrodoKEM reaches this limit first.
-pub const MAX_BATCH_BYTES: usize = 256 << 20;
+impl ParameterSet {
+    /// The most items in an owned batch, so that a wild count is an error and not a failed
+    /// allocation: 2^20, or for FrodoKEM as many ciphertexts as fit 256 MiB.
+    pub fn max_batch_len(self) -> usize {
+        ((256 << 20) / self.ciphertext_len()).min(1 << 20)
+    }
+}
 
 impl PublicKey<'_> {
     /// Makes `count` encapsulations with the operating system's generator.
@@ -73,7 +75,7 @@ impl PreparedKey {
 }
 
 pub(super) fn check_count(set: ParameterSet, count: usize) -> Result<(), Error> {
-    if count <= MAX_BATCH_LEN.min(MAX_BATCH_BYTES / set.ciphertext_len()) {
+    if count <= set.max_batch_len() {
         Ok(())
     } else {
         Err(Error::BatchTooLong)

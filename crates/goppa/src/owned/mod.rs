@@ -12,7 +12,6 @@ mod secret_key;
 
 use alloc::{vec, vec::Vec};
 
-pub use batch::{MAX_BATCH_BYTES, MAX_BATCH_LEN};
 pub use bytes::{SecretBytes, SharedSecret};
 pub use public_key::PublicKey;
 pub use secret_key::{PreparedKey, SecretKey};
