@@ -16,6 +16,11 @@ pub fn with_bytes<T>(
     object: &Bound<'_, PyAny>,
     read: impl FnOnce(&[u8]) -> PyResult<T>,
 ) -> PyResult<T> {
+    // The bytes may be secret. Copying or comparing them fills the registers, and little stack.
+    goppa_arch::guarded::<1024, _>(|| lend(object, read))
+}
+
+fn lend<T>(object: &Bound<'_, PyAny>, read: impl FnOnce(&[u8]) -> PyResult<T>) -> PyResult<T> {
     let py = object.py();
     let mut view = ffi::Py_buffer::new();
     // SAFETY: `object` is alive, the thread is attached, and `view` stays put until its release.
@@ -53,7 +58,7 @@ struct Held<'a>(&'a mut ffi::Py_buffer);
 
 impl Drop for Held<'_> {
     fn drop(&mut self) {
-        // SAFETY: this is the view's one release, and `with_bytes` is still attached.
+        // SAFETY: this is the view's one release, and `lend` is still attached.
         unsafe { ffi::PyBuffer_Release(self.0) };
     }
 }

@@ -2,8 +2,8 @@
 
 use std::ffi::c_int;
 
+use goppa_arch::ct;
 use pyo3::{IntoPyObjectExt, ffi, prelude::*};
-use subtle::ConstantTimeEq;
 
 use crate::{buffer, error::refuse_to_pickle};
 
@@ -29,8 +29,8 @@ impl SecretBytes {
     }
 
     fn __eq__(&self, py: Python<'_>, other: &Bound<'_, PyAny>) -> PyResult<Py<PyAny>> {
-        match buffer::with_bytes(other, |other| Ok(self.as_bytes().ct_eq(other))) {
-            Ok(equal) => bool::from(equal).into_py_any(py),
+        match buffer::with_bytes(other, |other| Ok(ct::equal(self.as_bytes(), other))) {
+            Ok(equal) => equal.into_py_any(py),
             Err(_) => Ok(py.NotImplemented()),
         }
     }

@@ -34,6 +34,15 @@ pub(crate) fn has_neon() -> bool {
 pub(crate) fn wipe_registers() {
     if has_neon() {
         // SAFETY: the CPU has NEON, and the function keeps to the calling convention.
-        unsafe { goppa_armv7_wipe_registers() }
+        return unsafe { goppa_armv7_wipe_registers() };
+    }
+    // The C library then copies through these.
+    #[cfg(target_abi = "eabihf")]
+    // SAFETY: this ABI needs an FPU, and lets a call change these registers.
+    unsafe {
+        core::arch::asm!(
+            ".irp i,0,1,2,3,4,5,6,7", "vmov d\\i, r0, r0", ".endr",
+            in("r0") 0, clobber_abi("C"), options(nomem, nostack, preserves_flags),
+        );
     }
 }
