@@ -1,0 +1,5 @@
+//! libFuzzer's entry.
+
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|input: &[u8]| (goppa_fuzz::kem::TARGET.run)(input));

@@ -1,0 +1,50 @@
+//! Identity files and recipient files. Whatever is read must survive being written and read again.
+
+use goppa_age::{Identity, Recipient};
+
+use crate::{Target, explained, runs};
+
+/// The target.
+pub const TARGET: Target = Target {
+    name: "age_keys",
+    run,
+    seeds,
+};
+
+fn run(input: &[u8]) {
+    let file = runs::unfold(input);
+    let all = explained(Identity::decode_all(&file)).unwrap_or_default();
+    assert_eq!(explained(Identity::decode(&file)).is_some(), all.len() == 1);
+    for line in all.iter().map(Identity::encode) {
+        let again = Identity::decode(line.as_ref()).unwrap().encode();
+        assert_eq!(again.as_ref(), line.as_ref());
+
+        // The checksum leaves no other spelling.
+        let text: Vec<u8> = file.iter().copied().filter(|&byte| byte != 0).collect();
+        let line = line.as_ref().trim_ascii_end();
+        assert!(
+            text.windows(line.len())
+                .any(|word| word.eq_ignore_ascii_case(line))
+        );
+    }
+    if let Some(recipient) = explained(Recipient::decode(&file)) {
+        assert_eq!(Recipient::decode(&recipient.encode()).unwrap(), recipient);
+    }
+}
+
+fn seeds() -> Vec<Vec<u8>> {
+    let identity = Identity::from_seed(&[1; 32]);
+    let (line, recipient) = (identity.encode(), identity.recipient().unwrap());
+    let line = line.as_ref();
+    let mut pem = runs::on_one_line(&recipient.encode());
+    // Any bytes are a Classic McEliece key, and these fold. X-Wing's key stays.
+    let end = pem.len() - 2000;
+    pem[100..end].fill(b'A');
+    vec![
+        line.to_vec(),
+        [b"# a comment\r\n", line, &line.to_ascii_lowercase()].concat(),
+        line.iter().flat_map(|&byte| [byte, 0]).collect(),
+        recipient.to_string().into_bytes(),
+        runs::fold(&pem),
+    ]
+}

@@ -1,0 +1,104 @@
+//! Key files in every format, and names. Whatever is read must survive being written and read again.
+
+use goppa::{
+    Backend, ParameterSet, PublicKey, SecretKey,
+    key_file::{Format, KeyFile},
+};
+
+use crate::{Target, explained, runs};
+
+/// The target.
+pub const TARGET: Target = Target {
+    name: "key_file",
+    run,
+    seeds,
+};
+
+const FORMATS: [Format; 4] = [Format::Pem, Format::Der, Format::Raw, Format::Botan];
+
+/// An input's first byte names a set, or none. The second picks the format to write.
+fn run(input: &[u8]) {
+    let &[set, format, ref file @ ..] = input else {
+        return;
+    };
+    let set = ParameterSet::ALL.get(usize::from(set)).copied();
+    let (format, file) = (
+        FORMATS[usize::from(format) % FORMATS.len()],
+        runs::unfold(file),
+    );
+    if let Ok(name) = str::from_utf8(&file) {
+        names(name);
+    }
+
+    let (public, secret) = (PublicKey::decode(&file, set), SecretKey::decode(&file, set));
+    let (public, secret) = (explained(public), explained(secret));
+    if let Some(keys) = explained(KeyFile::decode(&file, set)) {
+        assert!(keys.public.is_some() || keys.secret.is_some());
+        assert_eq!((&keys.public, &keys.secret), (&public, &secret));
+    }
+    if let Some(key) = public
+        && let Some(file) = explained(key.encode(format))
+    {
+        assert_eq!(PublicKey::decode(&file, Some(key.set())), Ok(key));
+    }
+    if let Some(key) = secret
+        && let Some(file) = explained(key.encode(format))
+    {
+        assert_eq!(SecretKey::decode(file.as_bytes(), Some(key.set())), Ok(key));
+    }
+}
+
+fn names(name: &str) {
+    if let Some(set) = explained(name.parse::<ParameterSet>()) {
+        let name = name.to_lowercase().replace("classic-mceliece-", "mceliece");
+        assert!(name.eq_ignore_ascii_case(set.name()));
+    }
+    if let Some(backend) = explained(name.parse::<Backend>()) {
+        assert!(name.eq_ignore_ascii_case(backend.name()));
+    }
+}
+
+fn seeds() -> Vec<Vec<u8>> {
+    use ParameterSet::*;
+    macro_rules! saved {
+        ($name:literal) => {
+            include_bytes!(concat!("../../crates/goppa/tests/vectors/", $name)).to_vec()
+        };
+    }
+    // Its public key is random bytes, which would not fold.
+    let mut bouncy_castle = saved!("bouncycastle-1.84-mceliece348864f/secret.der");
+    bouncy_castle[6600..].fill(0);
+    let others = [
+        bouncy_castle,
+        saved!("round2-mceliece460896pc/secret.bin"),
+        b"Classic-McEliece-348864f".into(),
+        b"avx2".into(),
+        b"-----BEGIN ENCRYPTED PRIVATE KEY-----".into(),
+        b"0123456789abcdef".repeat(4),
+    ];
+    let mut files = Vec::from(others.map(|file| (u8::MAX, file)));
+    for set in [
+        McEliece348864f,
+        McEliece460896,
+        McEliece6960119pcf,
+        Frodo640Aes,
+    ] {
+        let public = PublicKey::from_bytes(set, &vec![0; set.public_key_len()]).unwrap();
+        let secret = SecretKey::from_bytes(set, &vec![0; set.secret_key_len()]).unwrap();
+        for format in FORMATS {
+            let (Ok(public), Ok(secret)) = (public.encode(format), secret.encode(format)) else {
+                continue;
+            };
+            let mut both = vec![public, secret.as_bytes().to_vec()];
+            if format == Format::Pem {
+                both = Vec::from_iter(both.iter().map(|pem| runs::on_one_line(pem)));
+                both.push(both.join(&b"\r\n"[..]));
+            }
+            files.extend(both.into_iter().map(|file| (set as u8, file)));
+        }
+    }
+    let seed = |(format, (set, file)): (u8, (u8, Vec<u8>))| {
+        [vec![set, format], runs::fold(&file)].concat()
+    };
+    (0..).zip(files).map(seed).collect()
+}
