@@ -1,10 +1,14 @@
-# `wiping.sh GOPPA SET BACKEND OPERATION`: one use of the command, for `src/bin/scan.rs`.
+# `wiping.sh GOPPA SET BACKEND OPERATION`: one use of the command, for `src/bin/scan`.
 set -eu
 goppa=$1 set=--set=$2
 export GOPPA_BACKEND=$3
 
 # Only the last program is searched.
 helper() { env -u LD_PRELOAD "$goppa" "$@"; }
+
+# Unlike a helper's, this identity is made of the known randomness.
+identity() { "$@" "$goppa" identity --output key.file --recipient new.pub; }
+encrypt() { "$@" "$goppa" encrypt --recipient new.pub --output file.age public; }
 
 case $4 in
   generate) exec "$goppa" keygen "$set" --public new.pub --secret key.file ;;
@@ -16,6 +20,9 @@ case $4 in
     helper keygen "$set" --public new.pub --secret key.file --seed-file seed
     exec "$goppa" convert "$set" key.file --to raw --output raw.key ;;
   errors) exec "$goppa" decap "$set" --secret secret --ciphertext ciphertext --shared none/x 2>errors ;;
+  age-identity) identity exec ;;
+  age-encrypt) identity && encrypt exec ;;
+  age-decrypt) identity && encrypt && exec "$goppa" decrypt --identity key.file --output plain file.age ;;
   planted) exec od secret >/dev/null ;;
 esac
 exit 1

@@ -1,4 +1,4 @@
-/* Preloaded into a program whose memory `checks/src/bin/scan.rs` searches.
+/* Preloaded into a program whose memory `checks/src/bin/scan` searches.
  *
  * Nothing is ever freed, so no later use hides what a block held. Randomness comes from the file
  * `entropy`. At SIGUSR1 or at exit, all writable memory goes to the file `memory`. The kernel has by
@@ -29,10 +29,9 @@ void *realloc(void *block, size_t len) {
 
 ssize_t getrandom(void *bytes, size_t len, unsigned flags) {
     if (len < SHORTEST_SEED) return syscall(SYS_getrandom, bytes, len, flags);
-    int file = open("entropy", O_RDONLY);
-    ssize_t got = read(file, bytes, len);
-    close(file);
-    return got;
+    static int file;
+    if (!file) file = open("entropy", O_RDONLY);
+    return read(file, bytes, len);
 }
 
 static void dump(int signal) {

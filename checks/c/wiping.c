@@ -1,5 +1,5 @@
 /* `wiping SET BACKEND OPERATION`: one use of the C libraries by a caller who wipes their own buffers.
- * `checks/src/bin/scan.rs` gives it its files, and searches what it leaves. */
+ * `checks/src/bin/scan` gives it its files, and searches what it leaves. */
 
 #include "check.h"
 

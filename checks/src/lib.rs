@@ -13,7 +13,7 @@ use std::env;
 use goppa::{Backend, Kem, ParameterSet};
 use goppa_arch::Cpu;
 use goppa_mceliece::Size;
-use scene::is_frodo;
+use scene::{Call, is_frodo};
 
 const USAGE: &str =
     "usage: PROGRAM (best | BACKEND) (all | mceliece | frodo | SET)... [--extensions=NAMES]";
@@ -62,6 +62,15 @@ pub fn kems() -> Vec<Kem> {
         kem
     };
     sets.into_iter().map(on_backend).collect()
+}
+
+/// The calls of a FrodoKEM set that are traced. The others only repeat the three operations, so
+/// the slow tier makes them with the faster generator alone.
+pub fn frodo_calls(set: ParameterSet, full: bool) -> Vec<Call> {
+    if full && set.name().ends_with("AES") {
+        return Call::all(set).collect();
+    }
+    vec![Call::Generate, Call::Encapsulate, Call::Decapsulate]
 }
 
 pub fn has_flag(flag: &str) -> bool {

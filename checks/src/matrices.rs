@@ -31,13 +31,17 @@ impl Matrices {
         }
     }
 
-    /// Takes the entries of secret `number`, at the same addresses. Secret 0 is all zeros, which is
-    /// what a shortcut would look for.
+    /// Takes the entries of secret `number`, at the same addresses. Secrets 0 and 2 are all zeros
+    /// and all ones, which is what a shortcut would look for.
     pub fn load(&mut self, number: u64) {
         for (index, words) in (0..).zip([&mut self.e, &mut self.a, &mut self.s]) {
             let bytes = noise(3 * number + index, 2 * words.len());
             for (word, &pair) in words.iter_mut().zip(bytes.as_chunks().0) {
-                *word = u16::from_le_bytes(pair) * u16::from(number > 0);
+                *word = match number {
+                    0 => 0,
+                    2 => u16::MAX,
+                    _ => u16::from_le_bytes(pair),
+                };
             }
         }
     }

@@ -4,7 +4,7 @@
 use goppa::{Failure, Kem, slices::Encapsulation};
 use goppa_mceliece::{Params, SEED_LEN, shake256};
 
-use crate::scene::{Scene, noise};
+use crate::scene::{Scene, is_frodo, noise};
 
 /// A scene in which sampling fails once and then succeeds for each item.
 pub fn one_sampling_retry(kem: Kem, number: u64, batch: usize) -> Scene {
@@ -29,8 +29,11 @@ pub fn one_sampling_retry(kem: Kem, number: u64, batch: usize) -> Scene {
 }
 
 /// Seeds of different keys. For an `f` set the first attempt succeeds, with other pivots each time.
-/// For other sets it fails, and the second succeeds.
+/// For other sets it fails, and the second succeeds. FrodoKEM never retries.
 pub fn key_seeds(kem: Kem, count: usize) -> Vec<Vec<u8>> {
+    if is_frodo(kem.set()) {
+        return Vec::from_iter((0..count as u64).map(|number| noise(number, kem.set().seed_len())));
+    }
     let (mut seeds, mut all_pivots) = (Vec::new(), Vec::new());
     let mut numbers = 0..;
     while seeds.len() < count {

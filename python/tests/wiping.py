@@ -1,6 +1,6 @@
 """`wiping.py SET BACKEND OPERATION`: one use of the package by a caller who wipes their buffers.
 
-`checks/src/bin/scan.rs` gives it its files, and searches what it leaves.
+`checks/src/bin/scan` gives it its files, and searches what it leaves.
 """
 
 import os
@@ -64,6 +64,31 @@ def seeded():
     return parameter_set.generate_from_seed(seed, backend=backend)
 
 
+def short_seed():
+    return refused(parameter_set.generate_from_seed, load("entropy", parameter_set.seed_len - 1))
+
+
+def compare():
+    shared = secret_key().decapsulate(ciphertext())
+    assert shared != memoryview(shared)[::-1]
+    assert shared == memoryview(shared)
+    return [shared]
+
+
+def age(steps):
+    line = goppa.age.Identity.generate().encode()
+    with open("key.file", "wb", buffering=0) as file:
+        file.write(line)
+    identity = goppa.age.Identity.decode(line)
+    recipient = identity.recipient()
+    with open("new.pub", "wb") as file:
+        file.write(recipient.encode())
+    if steps > 0:
+        goppa.age.encrypt_file([recipient], "public", "file.age")
+    if steps > 1:
+        goppa.age.decrypt_file([identity], "file.age", "plain")
+
+
 operations = {
     "generate": lambda: parameter_set.generate(backend=backend),
     "seeded": seeded,
@@ -74,6 +99,11 @@ operations = {
     "prepared": lambda: secret_key().prepare().decapsulate_batch([ciphertext()]),
     "errors": errors,
     "files": encoded,
+    "short-seed": short_seed,
+    "compare": compare,
+    "age-identity": lambda: age(0),
+    "age-encrypt": lambda: age(1),
+    "age-decrypt": lambda: age(2),
     "planted": lambda: bytes(secret_key()),
 }
 

@@ -2,11 +2,11 @@
 
 use std::{path::PathBuf, process::Command};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use crate::aarch64::{Aarch64, CORTEX_A53, Program, RUSTFLAGS};
 use crate::cross::Toolchain;
-use crate::qemu::{self, Detail, Region};
+use crate::qemu::{self, Detail, Region, compare::same_traces};
 use crate::shell::{self, Run};
 
 const V7_TARGET: &str = "armv7-unknown-linux-gnueabihf";
@@ -94,6 +94,29 @@ impl Arm {
         qemu.args(["-0", "guest", "-cpu", V7_CPU]).env_clear();
         let guest = [&[program.path.display().to_string()], arguments].concat();
         qemu::watch(qemu, &guest, &program.image, detail)
+    }
+
+    /// Traces a program of `checks/`, whose calls must each have one trace for all secrets.
+    pub fn compare_traces(
+        &self,
+        name: &str,
+        backend: &str,
+        sets: &[&str],
+        full: bool,
+    ) -> Result<()> {
+        println!(
+            "Traces of {} on {}, {backend}:",
+            sets.join(" and "),
+            self.title()
+        );
+        let program = self.program("checks", name, &["--features=probe"])?;
+        let words = [&[backend], sets, full.then_some("--full").as_slice()].concat();
+        let arguments: Vec<String> = words.into_iter().map(str::to_owned).collect();
+        let regions = self.watch(&program, &arguments, Detail::Accesses)?;
+        let (same, caught) = same_traces(&regions, &program.image)
+            .with_context(|| format!("in {}", program.path.display()))?;
+        println!("{same} calls had one trace for all secrets; caught {caught} planted leaks");
+        Ok(())
     }
 }
 

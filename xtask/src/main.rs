@@ -16,6 +16,7 @@ mod install;
 mod measure;
 mod python;
 mod qemu;
+mod sets;
 mod shell;
 
 use std::{path::PathBuf, process::ExitCode};
@@ -36,7 +37,7 @@ enum Task {
         /// For cortex-m4: check only this set, in full (may be repeated)
         #[arg(long, conflicts_with = "full")]
         set: Vec<String>,
-        /// For constant-time, hardware, interop and lwe: run only this part (may be repeated)
+        /// For constant-time, fuzz, hardware, interop and lwe: run only this part (may be repeated)
         #[arg(long)]
         part: Vec<String>,
     },
@@ -76,6 +77,8 @@ enum Check {
     Lwe,
     /// Many keys and ciphertexts give one hash on every back end, word size and byte order
     Agreement,
+    /// Whatever takes bytes survives any; --full runs libFuzzer for five minutes a target
+    Fuzz,
     /// The C library, the Python package, key files and age files work with other libraries and languages
     Interop,
     /// The SystemVerilog lints clean, agrees with the library and has one timing for all secrets
@@ -114,12 +117,17 @@ fn run(task: Task) -> Result<()> {
             _ if !part.is_empty()
                 && !matches!(
                     area,
-                    Check::ConstantTime | Check::Hardware | Check::Interop | Check::Lwe
+                    Check::ConstantTime
+                        | Check::Fuzz
+                        | Check::Hardware
+                        | Check::Interop
+                        | Check::Lwe
                 ) =>
             {
-                bail!("only constant-time, hardware, interop and lwe take --part")
+                bail!("only constant-time, fuzz, hardware, interop and lwe take --part")
             }
             Check::CortexM4 => check::cortex_m4::check(full, &set),
+            Check::Fuzz => check::fuzz::check(full, &part),
             Check::Hardware => check::hardware::check(full, &part),
             Check::Interop => check::interop::check(full, &part),
             Check::ConstantTime => check::constant_time::check(full, &part),

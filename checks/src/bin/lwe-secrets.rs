@@ -1,17 +1,16 @@
 //! Runs the matrix kernels and FrodoKEM on several secrets at the same addresses, for QEMU to trace.
-//! Regions of one name must have one trace, unless the name starts with `planted`.
+//! Regions of one name must have one trace, unless the name starts with `planted`. With `--full` it
+//! makes every call of FrodoKEM.
 
 use std::hint::black_box;
 
-use goppa::{
-    Kem,
-    matrix::{Kernels, Matrix},
-};
+use goppa::{Backend, Kem};
 use goppa_checks::{
-    kems,
+    frodo_calls, has_flag, kems,
     marker::marked,
+    matrices::Matrices,
     plant,
-    scene::{Call, Scene, noise},
+    scene::{Scene, batch_len},
 };
 
 /// Between them they take every tile, every kind of edge, and more than one panel.
@@ -19,51 +18,39 @@ const SHAPES: [[usize; 3]; 4] = [[1, 1, 1], [19, 37, 7], [21, 663, 85], [16, 32,
 
 fn main() {
     let kems = kems();
-    let kernels = Kernels::with_backend(kems[0].backend()).unwrap();
+    let backend = kems[0].backend();
     // The first call asks what the CPU has, and later ones remember.
     goppa_arch::guarded::<0, _>(|| ());
     for shape in SHAPES {
-        matrices(kernels, shape, "kernel", black_box(|_| ()));
+        matrices(backend, shape, "kernel", black_box(|_| ()));
     }
-    matrices(kernels, SHAPES[1], "planted branch in", plant::branch);
-    matrices(kernels, SHAPES[1], "planted index in", plant::index);
+    matrices(backend, SHAPES[1], "planted branch in", plant::branch);
+    matrices(backend, SHAPES[1], "planted index in", plant::index);
     kems.into_iter().for_each(frodo);
 }
 
-/// All three operands are secret: zeros, ones, and random. `leak` gets a byte of each result.
-fn matrices(kernels: Kernels, [m, n, l]: [usize; 3], title: &str, leak: fn(u8)) {
-    let mut operands = [m * l, m * n, n * l, l * n].map(|len| vec![0_u16; len]);
+/// `leak` gets a byte that differs between the secrets.
+fn matrices(backend: Backend, shape: [usize; 3], title: &str, leak: fn(u8)) {
+    let mut matrices = Matrices::new(shape);
     for secret in 0..4 {
-        let bytes = noise(secret, 2 * operands.iter().map(Vec::len).sum::<usize>());
-        for (word, &pair) in operands.iter_mut().flatten().zip(bytes.as_chunks().0) {
-            *word = match secret {
-                0 => 0,
-                1 => u16::MAX,
-                _ => u16::from_le_bytes(pair),
-            };
-        }
-        let [e, a, s, transposed] = &mut operands;
-        let (a, s) = (Matrix::new(a, m, n).unwrap(), Matrix::new(s, n, l).unwrap());
-        marked(|| {
-            let sums = Matrix::new_mut(e, m, l).unwrap();
-            kernels.multiply_add(sums, a, s).unwrap();
-            leak(e[0] as u8);
+        matrices.load(secret.into());
+        let byte = black_box(secret);
+        matrices.play(backend, &mut |call| {
+            marked(|| {
+                call();
+                leak(byte);
+            });
         });
-        println!("region {title} multiply_add, {m} by {n} by {l}");
-        marked(|| {
-            let target = Matrix::new_mut(transposed, l, n).unwrap();
-            kernels.transpose(s, target).unwrap();
-            leak(transposed[0] as u8);
-        });
-        println!("region {title} transpose, {n} by {l}");
+        println!("region {title} multiply_add of {shape:?}");
+        println!("region {title} transpose of {shape:?}");
     }
 }
 
 fn frodo(kem: Kem) {
-    // The second scene's ciphertext is a rejected one.
-    let scenes = [0, 1].map(|number| Scene::new(kem, number, 1));
+    // The second scene's first ciphertext is a rejected one.
+    let scenes = [0, 1].map(|number| Scene::new(kem, number, batch_len(kem.set())));
     let (mut scene, mut workspace) = (scenes[0].clone(), scenes[0].workspace());
-    for call in [Call::Generate, Call::Encapsulate, Call::Decapsulate] {
+    for call in frodo_calls(kem.set(), has_flag("--full")) {
         for source in &scenes {
             scene.load(source);
             scene.play(call, kem.backend(), &mut workspace, &mut |call| {

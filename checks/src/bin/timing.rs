@@ -8,8 +8,10 @@ use std::{hint::black_box, time::Instant};
 use goppa::{Kem, slices};
 use goppa_checks::{
     kems,
-    scene::{Scene, is_frodo, noise},
+    scene::{Scene, noise},
 };
+
+const SAMPLES: usize = 100_000;
 
 /// Chance alone does not reach this.
 const THRESHOLD: f64 = 10.0;
@@ -36,12 +38,11 @@ fn welch(samples: &[(f64, usize)]) -> f64 {
 
 /// The largest t, and the median time in seconds. Class 1 then waits for `delay` seconds.
 fn measure(kem: Kem, classes: [Input; 2], delay: f64, workspace: &mut [u8]) -> (f64, f64) {
-    let count = if is_frodo(kem.set()) { 20_000 } else { 100_000 };
     // Both classes use the same addresses.
     let (mut secret, mut ciphertext) = (classes[0].0.to_vec(), classes[0].1.to_vec());
     let mut shared = vec![0; kem.set().shared_secret_len()];
-    let mut samples = Vec::with_capacity(count);
-    for class in noise(1, count)
+    let mut samples = Vec::with_capacity(SAMPLES);
+    for class in noise(1, SAMPLES)
         .into_iter()
         .map(|byte| usize::from(byte & 1))
     {
@@ -55,9 +56,9 @@ fn measure(kem: Kem, classes: [Input; 2], delay: f64, workspace: &mut [u8]) -> (
         samples.push((start.elapsed().as_secs_f64(), class));
     }
     samples.sort_by(|a, b| a.0.total_cmp(&b.0));
-    let fastest = |share| welch(&samples[..(share * count as f64) as usize]);
+    let fastest = |share| welch(&samples[..(share * SAMPLES as f64) as usize]);
     let t = SHARES.map(fastest).into_iter().fold(0.0, f64::max);
-    (t, samples[count / 2].0)
+    (t, samples[SAMPLES / 2].0)
 }
 
 fn main() {

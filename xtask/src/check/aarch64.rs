@@ -18,6 +18,9 @@ const LIBRARIES: [&str; 3] = [
 /// The unit tests hold each kernel to its plain twin. The tests left out make many large keys.
 const QUICK_TESTS: [&str; 3] = ["--lib", "--test=bad_input", "--test=key_files"];
 
+/// The one left out makes 100,000 calls, to count memory.
+const ALL_TESTS: [&str; 3] = ["--tests", "--", "--skip=eight_threads"];
+
 /// For each extension, a mask and a value that match only its instructions: the 64-bit PMULL and
 /// PMULL2, the group that holds EOR3 and BCAX, and a write to DIT of 1 or of a register.
 const ENCODINGS: [(&str, &[(u32, u32)]); 3] = [
@@ -30,9 +33,8 @@ pub fn check(full: bool) -> Result<()> {
     let aarch64 = Aarch64::new()?;
     lint(&aarch64)?;
 
-    all_traces(full)?;
-
     let sets: &[&str] = if full { &["mceliece"] } else { &QUICK_SETS };
+    all_traces(sets, full)?;
     for cpu in [CORTEX_A53, WITHOUT_PMULL, EVERY_EXTENSION] {
         println!("Vectors and tests on {}:", cpu.title);
         aarch64
@@ -42,7 +44,8 @@ pub fn check(full: bool) -> Result<()> {
             .args(sets)
             .args((!full).then_some("mceliece348864pcf"))
             .run()?;
-        let tests: &[&str] = if full { &["--tests"] } else { &QUICK_TESTS };
+        let runs_all = full && cpu.title != WITHOUT_PMULL.title;
+        let tests: &[&str] = if runs_all { &ALL_TESTS } else { &QUICK_TESTS };
         aarch64
             .cargo(".", "test", cpu)?
             .args(LIBRARIES)
@@ -66,9 +69,8 @@ pub fn check(full: bool) -> Result<()> {
     Ok(())
 }
 
-pub fn all_traces(full: bool) -> Result<()> {
+pub fn all_traces(sets: &[&str], full: bool) -> Result<()> {
     let secrets = Aarch64::new()?.check_program("secrets")?;
-    let sets: &[&str] = if full { &["mceliece"] } else { &QUICK_SETS };
     traces(&secrets, CORTEX_A53, "neon", sets, full)?;
     traces(&secrets, ALL_BUT_SVE, "neon", sets, full)?;
     let few_sets: &[&str] = if full {

@@ -15,14 +15,14 @@ use crate::{
         harness::{Harness, Operation},
     },
     cross::Toolchain,
-    measure::x86::SIZES,
     qemu::Detail,
+    sets::{self, SIZES},
     shell::{self, Run},
 };
 
 pub fn check(full: bool) -> Result<()> {
     let sizes = if full { &SIZES[..] } else { &SIZES[..1] };
-    let sets = |suffix| Vec::from_iter(sizes.iter().map(|size| format!("mceliece{size}{suffix}")));
+    let sets = |suffix| sets::names(sizes, &[suffix]);
     let run = |mut cargo: Command, program: &str, backend: &str, sets: &[String]| {
         cargo.args(["--features=probe", "--bin", program, "--", backend]);
         cargo.args(sets).run()

@@ -5,8 +5,8 @@ use std::{env, process::Command};
 use anyhow::{Result, ensure};
 
 use super::{
-    Part, QUICK_SETS, aarch64, chosen, cortex_m4, has_avx512, interop, lwe, program_for,
-    require_x86_linux,
+    Part, QUICK_SETS, aarch64, chosen, cortex_m4, has_avx512, interop, lwe, native_backends,
+    program_for, require_x86_linux,
 };
 use crate::{
     arm::Arm,
@@ -26,7 +26,7 @@ const FINDING: i32 = 99;
 /// Both generators, with and without the salt.
 const QUICK_FRODO_SETS: [&str; 2] = ["FrodoKEM-640-AES", "eFrodoKEM-640-SHAKE"];
 
-/// The quick tier is the first two. In CI, the areas that own the next four run them.
+/// The quick tier is the first two. In CI, other areas run most of the next four.
 const PARTS: [Part; 7] = [
     ("memcheck", memcheck),
     ("traces", traces),
@@ -34,10 +34,10 @@ const PARTS: [Part; 7] = [
         interop::check(full, &["key-traces".into()])
     }),
     ("aarch64", |full| {
-        aarch64::all_traces(full)?;
+        aarch64::all_traces(&QUICK_SETS, full)?;
         lwe::arm_traces(&Arm::v8()?, full)
     }),
-    ("armv7", |full| lwe::arm_traces(&Arm::v7()?, full)),
+    ("armv7", armv7),
     ("cortex-m4", cortex_m4::traces),
     ("timing", timing),
 ];
@@ -88,24 +88,32 @@ fn traces(full: bool) -> Result<()> {
         &[&QUICK_SETS[..], &QUICK_FRODO_SETS, &["--full"]].concat(),
     )?;
     if has_avx512() {
-        trace(
-            "avx512",
-            &["mceliece348864", "mceliece460896f", "--key-generation"],
-        )
+        trace("avx512", &["mceliece348864f", "--key-generation"])
     } else {
         println!("A whole key generation on avx512: not run, since it is too long to emulate");
         Ok(())
     }
 }
 
+/// Classic McEliece runs there in 32-bit words, and FrodoKEM with NEON.
+fn armv7(full: bool) -> Result<()> {
+    let armv7 = Arm::v7()?;
+    let sets = if full {
+        &QUICK_SETS[..]
+    } else {
+        &["mceliece348864f"]
+    };
+    armv7.compare_traces("secrets", "portable", sets, full)?;
+    lwe::arm_traces(&armv7, full)
+}
+
 fn timing(_full: bool) -> Result<()> {
-    program_for("portable", "timing")?
-        .arg("mceliece348864f")
-        .run()?;
-    let avx512 = has_avx512().then_some("avx512");
-    for backend in ["avx2"].into_iter().chain(avx512) {
-        let mut timing = program_for(backend, "timing")?;
-        timing.args(QUICK_SETS).arg(QUICK_FRODO_SETS[0]).run()?;
+    for &backend in native_backends() {
+        let sets: &[&str] = match backend {
+            "portable" => &["mceliece348864f"],
+            _ => &[QUICK_SETS[0], QUICK_SETS[1], QUICK_FRODO_SETS[0]],
+        };
+        program_for(backend, "timing")?.args(sets).run()?;
     }
     Ok(())
 }

@@ -10,7 +10,6 @@ use anyhow::{Context, Result, ensure};
 
 use super::{Part, cargo_for, chosen, has_avx512, program_for};
 use crate::arm::{Arm, V7_WITHOUT_NEON};
-use crate::qemu::{Detail, compare::same_traces};
 use crate::shell::{self, Run};
 
 const UNIT_TESTS: [&str; 2] = ["--package=goppa-lwe", "--lib"];
@@ -145,19 +144,12 @@ fn require_backends(output: &str, test: &str, expected: &[&str]) -> Result<()> {
 }
 
 pub fn arm_traces(arm: &Arm, full: bool) -> Result<()> {
-    let program = arm.program("checks", "lwe-secrets", &["--features=probe"])?;
     let (backends, sets): (&[&str], &[&str]) = match full {
         true => (&["neon", "portable"], &QUICK_SETS),
         false => (&["neon"], &["FrodoKEM-640-SHAKE"]),
     };
     for backend in backends {
-        println!("Traces of {backend} on {}:", arm.title());
-        let words = [backend].into_iter().chain(sets);
-        let arguments: Vec<String> = words.map(|&word| word.to_owned()).collect();
-        let regions = arm.watch(&program, &arguments, Detail::Accesses)?;
-        let (same, caught) = same_traces(&regions, &program.image)
-            .with_context(|| format!("in {}", program.path.display()))?;
-        println!("{same} calls had one trace for all secrets; caught {caught} planted leaks");
+        arm.compare_traces("lwe-secrets", backend, sets, full)?;
     }
     Ok(())
 }

@@ -5,6 +5,7 @@ pub mod agreement;
 pub mod avx512;
 pub mod constant_time;
 pub mod cortex_m4;
+pub mod fuzz;
 pub mod hardware;
 pub mod interop;
 pub mod lwe;
@@ -23,7 +24,7 @@ const QUICK_SETS: [&str; 2] = ["mceliece348864", "mceliece6960119pcf"];
 type Part = (&'static str, fn(bool) -> Result<()>);
 
 /// The parts named in `only`, or all of them if it is empty.
-fn chosen<'a>(parts: &'a [Part], only: &[String]) -> Result<Vec<&'a Part>> {
+fn chosen<'a, T>(parts: &'a [(&'a str, T)], only: &[String]) -> Result<Vec<&'a (&'a str, T)>> {
     let names: Vec<&str> = parts.iter().map(|&(name, _)| name).collect();
     for name in only {
         let is_known = names.contains(&name.as_str());
@@ -52,6 +53,15 @@ fn has_avx512() -> bool {
     return is_x86_feature_detected!("avx512vl") && is_x86_feature_detected!("avx512bw");
     #[cfg(not(target_arch = "x86_64"))]
     false
+}
+
+/// The x86-64 back ends that this CPU runs, for a check that no emulator serves. It says which is not.
+fn native_backends() -> &'static [&'static str] {
+    if has_avx512() {
+        return &["portable", "avx2", "avx512"];
+    }
+    println!("avx512: not run, since this CPU lacks it");
+    &["portable", "avx2"]
 }
 
 /// Cargo's `run` or `test` in `folder`, for programs that use `backend`: on this CPU or, if it lacks

@@ -5,10 +5,25 @@
 use anyhow::Result;
 
 use super::{cargo_for, constant_time::OTHER_LEVELS, has_avx512};
-use crate::shell::{self, Run};
+use crate::{
+    arm::Arm,
+    shell::{self, Run},
+};
 
 /// What the docs advise: optimise the dependencies of a debug build.
 const CURE: &str = r#"--config=profile.dev.package."*".opt-level=3"#;
+
+/// Only the search for secrets, since Bochs has no threads.
+const EMULATED: [&str; 8] = [
+    "--features=probe",
+    "--test=stack",
+    "--",
+    "leaves_no_secret::n348864",
+    "leaves_no_secret::n6960119",
+    "leaves_no_secret::frodo640",
+    "kernels_leave",
+    "planted",
+];
 
 pub fn check(full: bool) -> Result<()> {
     let cargo = |subcommand: &str, profile: &[&str]| {
@@ -53,17 +68,14 @@ pub fn check(full: bool) -> Result<()> {
             .env("CARGO_PROFILE_RELEASE_OPT_LEVEL", level)
             .run()?;
     }
-    if full && !has_avx512() {
-        // The emulated machine has no threads, so only the search for secrets runs there.
-        let tests = [
-            "leaves_no_secret::n348864",
-            "leaves_no_secret::n6960119",
-            "leaves_no_secret::frodo640",
-            "planted",
-        ];
+    if !full {
+        return Ok(());
+    }
+    println!("ARMv7, emulated:");
+    Arm::v7()?.cargo("checks", "test")?.args(EMULATED).run()?;
+    if !has_avx512() {
         cargo_for("avx512", "checks", "test")?
-            .args(["--features=probe", "--test=stack", "--"])
-            .args(tests)
+            .args(EMULATED)
             .run()?;
     }
     Ok(())

@@ -11,6 +11,7 @@ use std::{
 use anyhow::{Context, Result, ensure};
 use clap::{Args, ValueEnum};
 
+use crate::sets::{self, SIZES, VARIANTS};
 use crate::shell::{self, Run};
 use destination::Destination;
 
@@ -114,14 +115,11 @@ pub fn install(options: &Options) -> Result<()> {
 const COMMAND: &str = "mceliece-command";
 
 fn command_names() -> Vec<String> {
-    let mut names = Vec::new();
-    for size in ["348864", "460896", "6688128", "6960119", "8192128"] {
-        for variant in ["", "f", "pc", "pcf"] {
-            let verbs = ["keypair", "enc", "dec"];
-            names.extend(verbs.map(|verb| format!("mceliece{size}{variant}-{verb}")));
-        }
-    }
-    names
+    let commands = |set: &String| ["keypair", "enc", "dec"].map(|verb| format!("{set}-{verb}"));
+    sets::names(&SIZES, &VARIANTS)
+        .iter()
+        .flat_map(commands)
+        .collect()
 }
 
 fn pkg_config_file(names: &Names, prefix: &Path, libdir: &Path) -> Result<String> {

@@ -2,7 +2,8 @@
 
 use anyhow::{Context, Result};
 
-use super::{Figures, duration, x86::SIZES};
+use super::{Figures, duration};
+use crate::sets::SIZES;
 
 const PANELS: [(&str, &str); 3] = [
     ("keygen", "Key generation"),

@@ -5,9 +5,8 @@ use std::{fs, path::PathBuf};
 use anyhow::{Context, Result};
 
 use super::{Figures, against, chart, duration, table};
+use crate::sets::SIZES;
 use crate::shell::{self, Run};
-
-pub const SIZES: [&str; 5] = ["348864", "460896", "6688128", "6960119", "8192128"];
 
 #[derive(clap::Args)]
 pub struct Options {

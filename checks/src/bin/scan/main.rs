@@ -4,7 +4,8 @@
 //! with a set, the back end and an operation after it. `c/dump.c` is the library. The operation
 //! `planted` must leave a secret, and no other may.
 
-#[path = "../../../crates/goppa/tests/stack/residue/needles.rs"]
+mod age;
+#[path = "../../../../crates/goppa/tests/stack/residue/needles.rs"]
 mod needles;
 
 use std::{fs, io, path::Path, process::Command};
@@ -70,8 +71,14 @@ fn main() -> io::Result<()> {
     let (command, operations) = (values_of("--command"), values_of("--operation"));
     for kem in kems() {
         let mut scene = Scene::new(kem, 0, 2);
+        let is_age = operations.iter().all(|name| name.starts_with("age-"));
+        if is_age {
+            scene.randomness[age::SECRET_RANDOMNESS..].fill(0);
+        }
         let mut needles = Needles::of(kem, &scene);
-        if !is_frodo(kem.set()) {
+        // An identity is the first request to the generator.
+        let age_key = is_age.then(|| age::add_keys(&mut needles, kem, &scene.randomness[..32]));
+        if !is_frodo(kem.set()) && !is_age {
             let (error, ciphertext) = known_error(kem, &scene.public);
             needles.add(&error);
             scene.delivered[..ciphertext.len()].copy_from_slice(&ciphertext);
@@ -101,6 +108,13 @@ fn main() -> io::Result<()> {
             if key_file.starts_with(b"-----") {
                 // Without the lines and the DER header that every key has.
                 needles.add(&key_file[100..key_file.len() - 40]);
+            }
+            if let Some(line) = key_file.strip_prefix(b"AGE-PLUGIN-GOPPA-1") {
+                needles.add(line);
+            }
+            if let Some(secret) = age_key.as_ref().filter(|_| operation != "planted") {
+                age::assert_owns(secret, &read("new.pub"));
+                age::add_shared_secret(&mut needles, secret, &read("file.age"));
             }
             let found = find(&needles, &memory, small_numbers);
             assert_eq!(found.is_some(), operation == "planted", "{case}: {found:?}");

@@ -12,11 +12,11 @@ use std::hint::black_box;
 use goppa::{Backend, Kem};
 use goppa_arch::aes::Grid;
 use goppa_checks::{
-    cpu, has_flag, kems,
+    cpu, frodo_calls, has_flag, kems,
     matrices::{Matrices, SHAPES},
     plant,
     retries::{key_seeds, one_sampling_retry},
-    scene::{Call, Scene, is_frodo, noise},
+    scene::{Call, Scene, batch_len, is_frodo, noise},
 };
 use goppa_mceliece::{Size, probe};
 use tracer::{Agreement, Leak, Tracer};
@@ -30,8 +30,6 @@ const CALLS: [Call; 7] = [
     Call::EncapsulateStreamed,
     Call::EncapsulateBatch,
 ];
-/// FrodoKEM's other calls only repeat these.
-const FRODO_CALLS: [Call; 3] = [Call::Decapsulate, Call::Encapsulate, Call::Generate];
 const BATCH: usize = 3;
 
 fn main() {
@@ -54,9 +52,10 @@ fn main() {
     fused_aes_product(tracer, kems[0].backend(), secrets);
     for kem in kems {
         if is_frodo(kem.set()) {
-            // It never retries. The second scene's ciphertext is a rejected one.
-            let scenes = [0, 1].map(|number| Scene::new(kem, number, 1));
-            whole_calls(tracer, kem, &FRODO_CALLS, &scenes);
+            // It never retries. The second scene's first ciphertext is a rejected one.
+            let scenes = [0, 1].map(|number| Scene::new(kem, number, batch_len(kem.set())));
+            let calls = frodo_calls(kem.set(), has_flag("--full"));
+            whole_calls(tracer, kem, &calls, &scenes);
         } else {
             let scene = |number| one_sampling_retry(kem, number as u64, BATCH);
             whole_calls(tracer, kem, calls, &Vec::from_iter((0..secrets).map(scene)));
@@ -140,7 +139,7 @@ fn matrix_kernels(tracer: &mut Tracer, backend: Backend, secrets: usize) {
 /// Valgrind hides VAES, so Memcheck never reaches this part of FrodoKEM's key generation.
 fn fused_aes_product(tracer: &mut Tracer, backend: Backend, secrets: usize) {
     // More than one group of columns, of which the last is padded.
-    const SIDE: usize = 80;
+    const SIDE: usize = 144;
     let mut tables = [0; Grid::tables_len(SIDE)];
     let (mut s, mut b, mut scratch) = ([0; 8 * SIDE], [0; 8 * SIDE], [0; 16 * SIDE]);
     let grid = Grid::new(cpu(backend), [7; 16], SIDE, &mut tables);

@@ -1,10 +1,17 @@
 //! Every call fits a small thread, and leaves no secret behind. The snapshots need assembly, which
-//! is written for x86-64 and AArch64.
+//! is written for x86-64, AArch64 and ARMv7 with NEON.
 //!
 //! `cargo xtask check stack` runs this file again from outside the workspace, on Cargo's default
 //! release and debug profiles.
 
-#[cfg(all(any(target_arch = "x86_64", target_arch = "aarch64"), unix))]
+#[cfg(all(
+    any(
+        target_arch = "x86_64",
+        target_arch = "aarch64",
+        all(target_arch = "arm", target_abi = "eabihf")
+    ),
+    unix
+))]
 mod residue;
 #[allow(dead_code, reason = "not every target has `residue`")]
 mod scene;

@@ -1,6 +1,7 @@
 //! The firmware gives the right bytes on an emulated Cortex-M4, and nothing else gives a secret away.
 
 mod examples;
+mod frodo;
 mod linking;
 mod secrets;
 mod storage;
@@ -9,7 +10,7 @@ mod vectors;
 use anyhow::{Context, Result};
 
 use crate::cortex_m4::{CortexM4, answers::Answers, harness::Harness};
-use crate::measure::x86::SIZES;
+use crate::sets::{self, SIZES, VARIANTS};
 use crate::shell::Run;
 
 /// A set, with the host's answers for it.
@@ -18,6 +19,26 @@ struct Subject<'a> {
     answers: Answers,
     /// Key generation takes nearly all of the time.
     generates_keys: bool,
+}
+
+impl<'a> Subject<'a> {
+    fn announce(name: &'a str, generates_keys: bool) -> Result<Self> {
+        let without = if generates_keys {
+            ""
+        } else {
+            ", without key generation"
+        };
+        println!("{name}{without}:");
+        Ok(Self {
+            name,
+            answers: Answers::for_set(name)?,
+            generates_keys,
+        })
+    }
+
+    fn is_frodo(&self) -> bool {
+        self.name.to_lowercase().contains("frodo")
+    }
 }
 
 /// With `sets`, checks all that concerns those sets, and nothing else.
@@ -37,24 +58,21 @@ pub fn check(full: bool, sets: &[String]) -> Result<()> {
         // For the other field, and the padding.
         return check_set("mceliece6960119f", false);
     }
-    for size in SIZES {
-        for kind in ["", "f", "pc", "pcf"] {
-            check_set(&format!("mceliece{size}{kind}"), true)?;
-        }
-    }
-    Ok(())
+    let mceliece = sets::names(&SIZES, &VARIANTS);
+    let mut all = mceliece.iter().map(String::as_str).chain(frodo::SETS);
+    all.try_for_each(|name| check_set(name, true))
 }
 
-/// The traces alone, for one set of each field. The larger one's key generation is in the slow tier.
+/// The traces alone, for one set of each field and one of FrodoKEM. The larger field's key
+/// generation is in the slow tier.
 pub fn traces(full: bool) -> Result<()> {
     let board = CortexM4::new()?;
-    for (name, generates_keys) in [("mceliece348864pcf", true), ("mceliece6960119f", full)] {
-        println!("{name}:");
-        let subject = Subject {
-            name,
-            answers: Answers::for_set(name)?,
-            generates_keys,
-        };
+    for (name, generates_keys) in [
+        ("mceliece348864pcf", true),
+        ("mceliece6960119f", full),
+        (frodo::SETS[0], true),
+    ] {
+        let subject = Subject::announce(name, generates_keys)?;
         let nist = board.nist(name)?;
         secrets::in_ram(&Harness::new(&nist, &nist)?, &subject)?;
     }
@@ -62,21 +80,15 @@ pub fn traces(full: bool) -> Result<()> {
 }
 
 fn check_set(board: &CortexM4, name: &str, generates_keys: bool) -> Result<()> {
-    let without = if generates_keys {
-        ""
-    } else {
-        ", without key generation"
-    };
-    println!("{name}{without}:");
+    let subject = Subject::announce(name, generates_keys)?;
     let nist = board.nist(name)?;
-    let subject = Subject {
-        name,
-        answers: Answers::for_set(name)?,
-        generates_keys,
-    };
-    linking::check(&nist, name)?;
-
     let harness = Harness::new(&nist, &nist)?;
+    if subject.is_frodo() {
+        frodo::exchange(&harness, &subject)?;
+        return secrets::in_ram(&harness, &subject);
+    }
+
+    linking::check(&nist, name)?;
     vectors::check(&harness, &subject)?;
     secrets::in_ram(&harness, &subject)?;
     if generates_keys {

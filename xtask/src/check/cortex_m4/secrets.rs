@@ -54,11 +54,12 @@ pub fn in_storage(harness: &Harness, subject: &Subject) -> Result<()> {
     compare(harness, subject, Operation::EncapFromStream, &groups)
 }
 
-/// Encapsulations in which sampling fails once and then succeeds.
+/// Encapsulations in which sampling fails once and then succeeds. FrodoKEM never retries.
 fn encapsulations<'a>(operation: Operation, subject: &'a Subject) -> Vec<Call<'a>> {
     let public = &subject.answers.keys[0].public;
     let sent = subject.answers.encapsulations.iter();
-    let retried = sent.filter_map(|each| each.attempts.last_chunk::<2>());
+    let count = if subject.is_frodo() { 1 } else { 2 };
+    let retried = sent.filter_map(|each| each.attempts.rchunks_exact(count).next());
     retried
         .take(4)
         .map(|attempts| operation.with_attempts(public, attempts))

@@ -9,7 +9,8 @@ use std::{
 use anyhow::{Context, Result};
 use serde_json::Value;
 
-use super::exchange::{Peer, SIZES, sets};
+use super::exchange::Peer;
+use crate::sets::{self, SIZES};
 use crate::shell::{self, Run};
 
 const RELEASE: &str = "Botan-3.13.0";
@@ -26,7 +27,13 @@ pub fn check(full: bool) -> Result<()> {
         format: "botan",
         form: "botan",
     };
-    peer.exchange(&[sets(&SIZES, &["", "f"]), sets(&SIZES[2..], &["pc", "pcf"])].concat())
+    peer.exchange(
+        &[
+            sets::names(&SIZES, &["", "f"]),
+            sets::names(&SIZES[2..], &["pc", "pcf"]),
+        ]
+        .concat(),
+    )
 }
 
 fn build() -> Result<PathBuf> {

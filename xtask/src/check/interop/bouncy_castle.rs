@@ -5,7 +5,8 @@ use std::{env, fs, process::Command};
 use anyhow::{Result, ensure};
 use sha2::{Digest, Sha256};
 
-use super::exchange::{Peer, SIZES, sets};
+use super::exchange::Peer;
+use crate::sets::{self, SIZES};
 use crate::shell::{self, Run};
 
 struct Release {
@@ -40,13 +41,17 @@ pub fn check(full: bool) -> Result<()> {
     shell::require("javac", &["default-jdk-headless"])?;
     let (current, before_iso) = if full {
         (
-            sets(&SIZES[1..], &["", "f", "pc", "pcf"]),
-            sets(&SIZES, &["", "f"]),
+            sets::names(&SIZES[1..], &["", "f", "pc", "pcf"]),
+            sets::names(&SIZES, &["", "f"]),
         )
     } else {
         (
-            [sets(&["460896"], &["f"]), sets(&["6960119"], &["pcf"])].concat(),
-            sets(&["460896"], &["f"]),
+            [
+                sets::names(&["460896"], &["f"]),
+                sets::names(&["6960119"], &["pcf"]),
+            ]
+            .concat(),
+            sets::names(&["460896"], &["f"]),
         )
     };
     CURRENT.build()?.exchange(&current)?;

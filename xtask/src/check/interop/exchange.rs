@@ -21,18 +21,6 @@ use tempfile::TempDir;
 
 use crate::{cli, shell::Run};
 
-pub use crate::measure::x86::SIZES;
-
-/// The names of `sizes` in each of `variants`.
-pub fn sets(sizes: &[&str], variants: &[&str]) -> Vec<String> {
-    let of_size = |size| {
-        variants
-            .iter()
-            .map(move |end| format!("mceliece{size}{end}"))
-    };
-    sizes.iter().flat_map(of_size).collect()
-}
-
 pub struct Peer {
     pub name: String,
     /// The program and its first arguments.

@@ -1,7 +1,7 @@
-//! Reading and writing a secret key's file does not branch or index on the key.
+//! Reading and writing a secret key's file, or reading an identity, does not branch or index on it.
 //!
 //! Memcheck cannot show this, because a Base64 character is both layout and secret. So Valgrind's
-//! Lackey lists every instruction and memory address of `goppa convert`, and the lists for two keys
+//! Lackey lists every instruction and memory address of the command, and the lists for two keys
 //! in one layout must be equal.
 
 use std::{
@@ -49,6 +49,14 @@ const SAMPLES: [Sample; 4] = [
 
 const SMALLEST_SET: &str = "--set=mceliece348864f";
 
+/// A command line that reads the file `key`, and the status that it must end with.
+type Line = (String, i32);
+
+/// The key goes to standard output, because a file's temporary name is random.
+fn to_pem(flag: &str) -> Line {
+    (format!("convert key --to=pem --output=- {flag}"), 0)
+}
+
 pub fn check(full: bool) -> Result<()> {
     shell::require("valgrind", &["valgrind"])?;
     // A copy, since a build with other features would replace the program between two traces.
@@ -65,20 +73,26 @@ pub fn check(full: bool) -> Result<()> {
         ])
     };
     let pem = in_format("pem")?;
-    let pem_trace = tracer.compare("PEM", &pem, SMALLEST_SET)?;
-    tracer.compare("raw", &in_format("raw")?, SMALLEST_SET)?;
+    let pem_trace = tracer.compare("PEM", &pem, &to_pem(SMALLEST_SET))?;
+    tracer.compare("raw", &in_format("raw")?, &to_pem(SMALLEST_SET))?;
     if full {
         for sample in &SAMPLES {
-            tracer.compare(sample.file, &sample.two_keys()?, "--allow-seedless")?;
+            tracer.compare(
+                sample.file,
+                &sample.two_keys()?,
+                &to_pem("--allow-seedless"),
+            )?;
         }
     }
+
+    tracer.compare_identities()?;
 
     // The reader does branch on layout, so one moved line end must show.
     let [mut moved, _] = pem;
     let line_end = moved.iter().skip(100).position(|&byte| byte == b'\n');
     let line_end = 100 + line_end.context("the PEM has no lines")?;
     moved.swap(line_end, line_end + 1);
-    let is_seen = tracer.trace(&moved, SMALLEST_SET)? != pem_trace;
+    let is_seen = tracer.trace(&moved, &to_pem(SMALLEST_SET))? != pem_trace;
     ensure!(is_seen, "the traces missed a moved line end");
     println!("caught a moved line end");
     Ok(())
@@ -111,10 +125,10 @@ struct Tracer {
 }
 
 impl Tracer {
-    fn compare(&self, name: &str, keys: &[Vec<u8>; 2], flag: &str) -> Result<Trace> {
+    fn compare(&self, name: &str, keys: &[Vec<u8>; 2], line: &Line) -> Result<Trace> {
         ensure!(keys[0] != keys[1], "{name}: the two keys are the same");
-        let trace = self.trace(&keys[0], flag)?;
-        let is_same = self.trace(&keys[1], flag)? == trace;
+        let trace = self.trace(&keys[0], line)?;
+        let is_same = self.trace(&keys[1], line)? == trace;
         ensure!(is_same, "{name}: the trace depends on the key");
         println!("{name}: one trace of {} events for two keys", trace.events);
         Ok(trace)
@@ -129,8 +143,19 @@ impl Tracer {
         Ok(fs::read(self.folder.path().join("out"))?)
     }
 
-    /// The key goes to standard output, because a file's temporary name is random.
-    fn trace(&self, key: &[u8], flag: &str) -> Result<Trace> {
+    /// The input is no age file, so the command stops before key generation, whose retries vary.
+    fn compare_identities(&self) -> Result<()> {
+        let identity = || {
+            let mut goppa = Command::new(&self.goppa);
+            goppa.args(["identity", "--output=-", "--recipient=/dev/null"]);
+            goppa.read().map(String::into_bytes)
+        };
+        let line = ("decrypt --identity=key /dev/null".to_owned(), 1);
+        self.compare("identity", &[identity()?, identity()?], &line)
+            .map(drop)
+    }
+
+    fn trace(&self, key: &[u8], (arguments, status): &Line) -> Result<Trace> {
         fs::write(self.folder.path().join("key"), key)?;
         let mut valgrind = Command::new("valgrind")
             .args(["--command-line-only=yes", "--quiet", "--tool=lackey"])
@@ -140,7 +165,7 @@ impl Tracer {
                 "--trace-syscalls=yes",
             ])
             .arg(&self.goppa)
-            .args(["convert", "key", "--to=pem", "--output=-", flag])
+            .args(arguments.split(' '))
             .current_dir(&self.folder)
             .stdout(Stdio::null())
             .stderr(Stdio::piped())
@@ -156,7 +181,11 @@ impl Tracer {
                 events += 1;
             }
         }
-        ensure!(valgrind.wait()?.success(), "`goppa convert` failed");
+        let code = valgrind.wait()?.code();
+        ensure!(
+            code == Some(*status),
+            "`goppa {arguments}` ended with {code:?}"
+        );
         ensure!(
             events > key.len(),
             "the trace is too short to have read the key"

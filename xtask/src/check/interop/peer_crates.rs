@@ -2,7 +2,8 @@
 
 use anyhow::Result;
 
-use super::exchange::{Peer, SIZES, sets};
+use super::exchange::Peer;
+use crate::sets::{self, SIZES};
 use crate::shell::{self, Run};
 
 pub fn check(full: bool) -> Result<()> {
@@ -20,7 +21,7 @@ pub fn check(full: bool) -> Result<()> {
             format: "raw",
             form: "specification",
         };
-        peer.exchange(&sets(&SIZES, variants))?;
+        peer.exchange(&sets::names(&SIZES, variants))?;
     }
     Ok(())
 }

@@ -2,7 +2,7 @@
 
 use anyhow::{Result, ensure};
 
-use super::wiping::{BOTH_SCHEMES, OPERATIONS, scan};
+use super::wiping::{AGE_OPERATIONS, AGE_SET, BOTH_SCHEMES, OPERATIONS, scan};
 use crate::{
     git::Snapshot,
     python::{Environment, FOLDER, source},
@@ -29,13 +29,11 @@ pub fn check(_full: bool) -> Result<()> {
         .arg(source("examples/exchange.py"))
         .run()?;
 
-    let operations = [&OPERATIONS[..], &["batch", "prepared", "files"]].concat();
+    let own = ["batch", "prepared", "files", "short-seed", "compare"];
     let mut python = user.command("python");
-    scan(
-        python.arg(source("tests/wiping.py")),
-        &BOTH_SCHEMES,
-        &operations,
-    )?;
+    python.arg(source("tests/wiping.py"));
+    scan(&python, &BOTH_SCHEMES, &[&OPERATIONS[..], &own].concat())?;
+    scan(&python, &[AGE_SET], &AGE_OPERATIONS)?;
 
     println!("That wheel's tests, and its stubs against it");
     tools.install_wheel(wheels.path())?;

@@ -1,12 +1,12 @@
 //! A program that uses a binding, and wipes its own buffers, ends with no secret in its memory or
-//! its registers. `checks/src/bin/scan.rs` does the search.
+//! its registers. `checks/src/bin/scan` does the search.
 
 use std::{ffi::OsStr, process::Command};
 
 use anyhow::Result;
 
 use crate::{
-    check::has_avx512,
+    check::native_backends,
     cli,
     shell::{self, Run},
 };
@@ -24,6 +24,10 @@ pub const OPERATIONS: [&str; 6] = [
     "decapsulate",
     "errors",
 ];
+
+/// The set inside an age identity, and what is done with one.
+pub const AGE_SET: &str = "mceliece6688128f";
+pub const AGE_OPERATIONS: [&str; 3] = ["age-identity", "age-encrypt", "age-decrypt"];
 
 /// Searches after each of `operations`, on each back end of this CPU. Of `subject`, the program,
 /// the arguments and the environment count.
@@ -58,11 +62,7 @@ pub fn scan(subject: &Command, sets: &[&str], operations: &[&str]) -> Result<()>
             .map(|name| option("operation", name.as_ref())),
     );
     options.push(option("preload", library.as_ref()));
-    let avx512 = has_avx512().then_some("avx512");
-    if avx512.is_none() {
-        println!("avx512: not run, since this CPU lacks it");
-    }
-    for backend in ["portable", "avx2"].into_iter().chain(avx512) {
+    for backend in native_backends() {
         let environment = subject.get_envs();
         Command::new(shell::target("checks").join("release/scan"))
             .envs(environment.filter_map(|(name, value)| Some((name, value?))))
@@ -83,5 +83,6 @@ pub fn check(_full: bool) -> Result<()> {
         &script,
         &BOTH_SCHEMES,
         &[&OPERATIONS[..], &["files"]].concat(),
-    )
+    )?;
+    scan(&script, &[AGE_SET], &AGE_OPERATIONS)
 }

@@ -8,9 +8,10 @@ use std::collections::BTreeMap;
 use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 
-use super::{Figures, x86::SIZES};
+use super::Figures;
 use crate::aarch64::{ALL_BUT_SVE, Aarch64, CORTEX_A53, Cpu, Program};
 use crate::qemu::{self, Detail, Region};
+use crate::sets::SIZES;
 use crate::shell::Run;
 
 #[derive(clap::Args)]

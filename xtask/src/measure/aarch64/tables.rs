@@ -1,7 +1,8 @@
 //! The tables of `docs/aarch64.md`.
 
 use super::model::{CORES, cycles_unit};
-use crate::measure::{Figures, against, table, x86::SIZES};
+use crate::measure::{Figures, against, table};
+use crate::sets::SIZES;
 
 const OPERATIONS: [(&str, &str); 3] = [
     ("key generation", "keygen"),

@@ -7,10 +7,11 @@ use std::fs;
 use anyhow::{Context, Result};
 use clap::ValueEnum;
 
-use super::{Figures, x86::SIZES};
+use super::Figures;
 use crate::cortex_m4::harness::{Call, Harness, Operation, Outcome};
 use crate::cortex_m4::{CortexM4, answers::Answers, thumb};
 use crate::qemu::{self, Detail};
+use crate::sets::SIZES;
 use crate::shell;
 
 #[derive(clap::Args)]

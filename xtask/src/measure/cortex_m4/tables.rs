@@ -1,7 +1,8 @@
 //! The tables of `docs/cortex-m4.md`, and the figures to beat.
 
 use crate::cortex_m4::RAM;
-use crate::measure::{Figures, against, table, x86::SIZES};
+use crate::measure::{Figures, against, table};
+use crate::sets::SIZES;
 
 type BySize = [u64; 5];
 

@@ -5,7 +5,8 @@ mod tables;
 use anyhow::Result;
 use clap::{Args, ValueEnum};
 
-use super::{Figures, x86::SIZES};
+use super::Figures;
+use crate::sets::SIZES;
 use crate::{
     hardware::{Design, Tools, cells, ecp5, xc7, yosys},
     shell::Run,

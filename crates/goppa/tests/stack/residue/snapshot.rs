@@ -92,6 +92,30 @@ fn take(snapshot: &mut Snapshot, call: &mut Callee) {
     }
 }
 
+#[cfg(target_arch = "arm")]
+fn take(snapshot: &mut Snapshot, call: &mut Callee) {
+    // SAFETY: a test's thread has `WINDOW` bytes of stack to spare below sp. The callee's saved
+    // registers are restored, and the snapshot has room for 32 registers and the window.
+    unsafe {
+        asm!(
+            ".fpu neon",
+            "push {{r1, r4-r11, lr}}", "vpush {{d8-d15}}",
+            "sub r2, sp, #{window}", "vmov.i8 q0, #{paint}",
+            "2: vstm r2!, {{d0-d1}}", "cmp sp, r2", "bne 2b",
+            ".irp i,1,2,3,4,5,6,7,8,9,10,11,12", "mov r\\i, #0", ".endr",
+            ".irp i,0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15", "vmov.i8 q\\i, #0", ".endr",
+            "bl {enter}", "ldr r1, [sp, #64]",
+            "mov r2, r1", "vstm r2!, {{d0-d15}}", "vstm r2, {{d16-d31}}",
+            "add r1, r1, #{registers}", "sub r2, sp, #{window}",
+            "3: vldm r2!, {{d0-d1}}", "vstm r1!, {{d0-d1}}", "cmp sp, r2", "bne 3b",
+            "vpop {{d8-d15}}", "pop {{r1, r4-r11, lr}}",
+            window = const WINDOW, paint = const PAINT, enter = sym enter,
+            registers = const REGISTER_BYTES,
+            in("r0") call, in("r1") snapshot, clobber_abi("C"),
+        );
+    }
+}
+
 /// Leaves `secret` in a vector register, and nowhere else.
 pub fn plant_in_a_register(secret: &[u8; 16]) {
     // SAFETY: reads sixteen bytes into a register that is declared as changed.
@@ -100,5 +124,7 @@ pub fn plant_in_a_register(secret: &[u8; 16]) {
         asm!("movdqu xmm15, [{}]", in(reg) secret, out("xmm15") _);
         #[cfg(target_arch = "aarch64")]
         asm!("ldr q31, [{}]", in(reg) secret, out("v31") _);
+        #[cfg(target_arch = "arm")]
+        asm!(".fpu neon", "vld1.8 {{d6-d7}}, [{}]", in(reg) secret, out("d6") _, out("d7") _);
     }
 }

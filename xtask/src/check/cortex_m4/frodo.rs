@@ -1,0 +1,33 @@
+//! FrodoKEM through the NIST library gives the host's bytes, which `cargo test` holds to the vectors.
+
+use anyhow::Result;
+
+use super::Subject;
+use crate::cortex_m4::harness::{
+    Harness,
+    Operation::{Decap, Encap, Keygen},
+};
+use crate::qemu::Detail;
+
+/// Both generators, both moduli and the largest size, with a salt and without.
+pub const SETS: [&str; 3] = [
+    "FrodoKEM-640-AES",
+    "eFrodoKEM-976-SHAKE",
+    "FrodoKEM-1344-SHAKE",
+];
+
+pub fn exchange(harness: &Harness, subject: &Subject) -> Result<()> {
+    let (key, sent) = (&subject.answers.keys[0], &subject.answers.encapsulations[0]);
+    let calls = [
+        Keygen.with_seed(&key.seed),
+        Encap.with_attempts(&key.public, &sent.attempts),
+        Decap.with_ciphertext(&key.secret, &sent.ciphertext),
+    ];
+    let outcomes = harness.run(&calls, Detail::Count)?;
+    outcomes[0].expect_key(key)?;
+    outcomes[1].expect_encapsulation(sent)?;
+    outcomes[2].expect_shared(&sent.shared)?;
+    let stack = outcomes.iter().map(|outcome| outcome.stack.len());
+    println!("  record 0, in {} bytes of stack", stack.max().unwrap_or(0));
+    Ok(())
+}
