@@ -1,24 +1,24 @@
-//! Writing a command's files, all of them or none.
-//!
-//! Each file is written under a temporary name beside its target and renamed once all are on disk.
-//! If a later step fails, the earlier renames are undone.
+//! The places that a command writes to, checked before it does any work.
 
 mod interrupt;
 mod stream;
+mod whole;
 
 use std::{
     fs::{self, File},
-    io::{self, IsTerminal, Write},
+    io::{self, IsTerminal},
     path::{Path, PathBuf},
 };
 
 use goppa::key_file::Format;
-use tempfile::{Builder, NamedTempFile, TempPath};
+use tempfile::{Builder, NamedTempFile};
 
 use crate::{
     failure::{Failure, Result},
     stdio,
 };
+
+pub use whole::write_all;
 
 const EXISTS: &str = "already exists; use --force to replace it";
 
@@ -134,43 +134,6 @@ fn folder_of(path: &Path) -> &Path {
         .unwrap_or(Path::new("."))
 }
 
-pub fn write_all(outputs: &[(Output, &[u8])]) -> Result<()> {
-    let mut staged = Vec::new();
-    for (output, bytes) in outputs {
-        if let Target::File(path) = &output.target {
-            staged.push((
-                output,
-                path,
-                stage(path, bytes, output.access).map_err(|error| output.blame(error))?,
-            ));
-        }
-    }
-    // A stream cannot be taken back, but it is far likelier to fail than a rename.
-    for (output, bytes) in outputs {
-        if let Target::Stream(stream) = &output.target {
-            Write::write_all(&mut &*stream, bytes).map_err(|error| output.blame(error))?;
-        }
-    }
-    let mut installed = Vec::new();
-    for (output, path, file) in staged {
-        match Installed::new(file, path, output.force) {
-            Ok(file) => installed.push(file),
-            Err(error) => {
-                installed.into_iter().for_each(Installed::undo);
-                return Err(output.blame(error));
-            }
-        }
-    }
-    Ok(())
-}
-
-fn stage(target: &Path, bytes: &[u8], access: Access) -> io::Result<TempPath> {
-    let mut file = create_beside(target, access)?;
-    file.as_file_mut().write_all(bytes)?;
-    file.as_file().sync_all()?;
-    Ok(file.into_temp_path())
-}
-
 fn create_beside(target: &Path, access: Access) -> io::Result<NamedTempFile> {
     let mut options = File::options();
     options.write(true).create_new(true);
@@ -192,83 +155,3 @@ fn restrict(options: &mut fs::OpenOptions, access: Access) {
 /// Elsewhere a file inherits its folder's access list.
 #[cfg(not(unix))]
 fn restrict(_: &mut fs::OpenOptions, _: Access) {}
-
-/// A file in its place, and the one that it replaced until this is dropped.
-struct Installed<'a> {
-    path: &'a Path,
-    replaced: Option<TempPath>,
-}
-
-impl<'a> Installed<'a> {
-    fn new(file: TempPath, path: &'a Path, force: bool) -> io::Result<Self> {
-        if !(force && path.exists()) {
-            if force {
-                file.persist(path)
-            } else {
-                file.persist_noclobber(path)
-            }?;
-            return Ok(Self {
-                path,
-                replaced: None,
-            });
-        }
-        // FAT and some network file systems have no hard links.
-        let keep = |backup: &Path| {
-            fs::hard_link(path, backup).or_else(|_| fs::copy(path, backup).map(drop))
-        };
-        let replaced = Builder::new()
-            .prefix(".goppa-old-")
-            .make_in(folder_of(path), keep)?
-            .into_temp_path();
-        file.persist(path)?;
-        Ok(Self {
-            path,
-            replaced: Some(replaced),
-        })
-    }
-
-    /// The error that made this necessary is the one to report, so its own are not.
-    fn undo(self) {
-        match self.replaced {
-            Some(mut old) => {
-                // If it cannot go back, it stays under its temporary name and is not lost.
-                old.disable_cleanup(true);
-                let _ = old.persist(self.path);
-            }
-            None => drop(fs::remove_file(self.path)),
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    /// The second target turns into a folder after it was checked, so only its rename fails.
-    #[test]
-    fn a_failed_second_file_undoes_the_first() {
-        for old in [None, Some("old")] {
-            let folder = tempfile::tempdir().unwrap();
-            let (first, second) = (folder.path().join("first"), folder.path().join("second"));
-            if let Some(old) = old {
-                fs::write(&first, old).unwrap();
-            }
-            let outputs = [&first, &second].map(|path| {
-                (
-                    Output::new(path, Format::Raw, Access::Secret, true)
-                        .ok()
-                        .unwrap(),
-                    &b"new"[..],
-                )
-            });
-            fs::create_dir(&second).unwrap();
-
-            assert!(write_all(&outputs).is_err());
-            assert_eq!(fs::read_to_string(&first).ok().as_deref(), old);
-            assert_eq!(
-                fs::read_dir(&folder).unwrap().count(),
-                1 + old.iter().count()
-            );
-        }
-    }
-}
