@@ -21,6 +21,12 @@ pub fn division(secret: u8) {
     black_box(u32::from(secret) / black_box(3));
 }
 
+/// Most settings turn this into a multiplication.
+#[inline(never)]
+pub fn division_by_a_constant(secret: u8) {
+    black_box(black_box(u32::from(secret)) / 3329);
+}
+
 /// Only the last lane's address depends on the secret.
 #[cfg(target_arch = "x86_64")]
 pub fn gather(secret: u8) {

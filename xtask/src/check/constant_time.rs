@@ -27,7 +27,8 @@ const FINDING: i32 = 99;
 const QUICK_FRODO_SETS: [&str; 2] = ["FrodoKEM-640-AES", "eFrodoKEM-640-SHAKE"];
 
 /// The quick tier is the first two. In CI, other areas run most of the next four.
-const PARTS: [Part; 7] = [
+/// The last two are not repeated at other optimisation levels.
+const PARTS: [Part; 8] = [
     ("memcheck", memcheck),
     ("traces", traces),
     ("key-files", |full| {
@@ -39,6 +40,7 @@ const PARTS: [Part; 7] = [
     }),
     ("armv7", armv7),
     ("cortex-m4", cortex_m4::traces),
+    ("divisions", divisions),
     ("timing", timing),
 ];
 
@@ -55,7 +57,7 @@ pub fn check(full: bool, only: &[String]) -> Result<()> {
         check(full)?;
     }
     if full && only.is_empty() {
-        let parts = PARTS.iter().filter(|(name, _)| *name != "timing");
+        let parts = PARTS[..PARTS.len() - 2].iter();
         let mut arguments = vec!["constant-time".to_owned()];
         arguments.extend(parts.map(|(name, _)| format!("--part={name}")));
         for level in OTHER_LEVELS {
@@ -70,12 +72,27 @@ pub fn check(full: bool, only: &[String]) -> Result<()> {
     Ok(())
 }
 
+fn tracer(backend: &str, arguments: &[&str]) -> Result<Command> {
+    println!("Traces on {backend}:");
+    let mut traces = program_for(backend, "traces")?;
+    traces.env("GLIBC_TUNABLES", NO_REP).args(arguments);
+    Ok(traces)
+}
+
+/// At opt-level z a division by a constant stays a division, as it may on another CPU. The two back
+/// ends are the generic code in words and in vectors, which all the others share.
+fn divisions(_full: bool) -> Result<()> {
+    let sets = ["mceliece348864pcf", QUICK_FRODO_SETS[0]];
+    for (backend, sets) in [("portable", &sets[..1]), ("avx2", &sets[..])] {
+        tracer(backend, &[sets, &["--every-division"]].concat())?
+            .env("CARGO_PROFILE_RELEASE_OPT_LEVEL", "z")
+            .run()?;
+    }
+    Ok(())
+}
+
 fn traces(full: bool) -> Result<()> {
-    let trace = |backend: &str, arguments: &[&str]| {
-        println!("Traces on {backend}:");
-        let mut traces = program_for(backend, "traces")?;
-        traces.env("GLIBC_TUNABLES", NO_REP).args(arguments).run()
-    };
+    let trace = |backend: &str, arguments: &[&str]| tracer(backend, arguments)?.run();
     if !full {
         trace("avx2", &QUICK_SETS)?;
         return trace("avx512", &QUICK_SETS);

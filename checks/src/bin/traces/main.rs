@@ -2,7 +2,8 @@
 //!
 //! Unlike Memcheck this runs any instruction that the CPU does, but it sees only the leaks that its
 //! inputs trigger. With `--full` it takes more secrets and more calls. With `--key-generation` it
-//! takes that alone, which is tens of millions of steps.
+//! takes that alone, which is tens of millions of steps. `--every-division` requires a build in which
+//! no division has become a multiplication.
 
 mod registers;
 mod tracer;
@@ -85,6 +86,9 @@ fn planted_leaks(tracer: &mut Tracer, backend: Backend) {
     ];
     if backend == Backend::Avx512 {
         operands.push(("mask", plant::mask));
+    }
+    if has_flag("--every-division") {
+        operands.push(("division by a constant", plant::division_by_a_constant));
     }
     for (name, plant) in operands {
         assert!(
