@@ -83,6 +83,8 @@ enum Check {
     Interop,
     /// The SystemVerilog lints clean, agrees with the library and has one timing for all secrets
     Hardware,
+    /// The GitHub Actions workflow and the script that it calls lint clean
+    Workflow,
 }
 
 #[derive(Subcommand)]
@@ -128,6 +130,7 @@ fn run(task: Task) -> Result<()> {
             }
             Check::CortexM4 => check::cortex_m4::check(full, &set),
             Check::Fuzz => check::fuzz::check(full, &part),
+            Check::Workflow => check::workflow::check(),
             Check::Hardware => check::hardware::check(full, &part),
             Check::Interop => check::interop::check(full, &part),
             Check::ConstantTime => check::constant_time::check(full, &part),

@@ -10,6 +10,7 @@ pub mod hardware;
 pub mod interop;
 pub mod lwe;
 pub mod stack;
+pub mod workflow;
 
 use std::{env, process::Command};
 
