@@ -26,11 +26,11 @@ const FINDING: i32 = 99;
 /// Both generators, with and without the salt.
 const QUICK_FRODO_SETS: [&str; 2] = ["FrodoKEM-640-AES", "eFrodoKEM-640-SHAKE"];
 
-/// The quick tier is the first two. In CI, other areas run most of the next four.
-/// The last two are not repeated at other optimisation levels.
+/// The quick tier is the first three. In CI, other areas run most of the next four.
 const PARTS: [Part; 8] = [
     ("memcheck", memcheck),
     ("traces", traces),
+    ("divisions", divisions),
     ("key-files", |full| {
         interop::check(full, &["key-traces".into()])
     }),
@@ -40,7 +40,6 @@ const PARTS: [Part; 8] = [
     }),
     ("armv7", armv7),
     ("cortex-m4", cortex_m4::traces),
-    ("divisions", divisions),
     ("timing", timing),
 ];
 
@@ -50,14 +49,16 @@ pub fn check(full: bool, only: &[String]) -> Result<()> {
     let tier = if full || !only.is_empty() {
         PARTS.len()
     } else {
-        2
+        3
     };
     for (name, check) in chosen(&PARTS[..tier], only)? {
         println!("== {name}");
         check(full)?;
     }
     if full && only.is_empty() {
-        let parts = PARTS[..PARTS.len() - 2].iter();
+        let parts = PARTS
+            .iter()
+            .filter(|(name, _)| !["divisions", "timing"].contains(name));
         let mut arguments = vec!["constant-time".to_owned()];
         arguments.extend(parts.map(|(name, _)| format!("--part={name}")));
         for level in OTHER_LEVELS {
@@ -79,27 +80,29 @@ fn tracer(backend: &str, arguments: &[&str]) -> Result<Command> {
     Ok(traces)
 }
 
-/// At opt-level z a division by a constant stays a division, as it may on another CPU. The two back
-/// ends are the generic code in words and in vectors, which all the others share.
+/// At opt-level z a division by a constant stays a division, as it may on another CPU. The x86-64
+/// back ends run the generic code in words and in vectors, which all the others share.
 fn divisions(_full: bool) -> Result<()> {
-    let sets = ["mceliece348864pcf", QUICK_FRODO_SETS[0]];
-    for (backend, sets) in [("portable", &sets[..1]), ("avx2", &sets[..])] {
-        tracer(backend, &[sets, &["--every-division"]].concat())?
-            .env("CARGO_PROFILE_RELEASE_OPT_LEVEL", "z")
-            .run()?;
+    for backend in native_backends() {
+        tracer(
+            backend,
+            &[&QUICK_SETS[..], &QUICK_FRODO_SETS, &["--divisions"]].concat(),
+        )?
+        .env("CARGO_PROFILE_RELEASE_OPT_LEVEL", "z")
+        .run()?;
     }
     Ok(())
 }
 
 fn traces(full: bool) -> Result<()> {
     let trace = |backend: &str, arguments: &[&str]| tracer(backend, arguments)?.run();
+    trace("avx2", &[QUICK_FRODO_SETS[0], "--aes"])?;
     if !full {
-        trace("avx2", &QUICK_SETS)?;
-        return trace("avx512", &QUICK_SETS);
+        return trace(
+            "avx512",
+            &[&QUICK_SETS[..], &QUICK_FRODO_SETS[..1]].concat(),
+        );
     }
-    // Memcheck has seen these two, but it does not look at divisions.
-    trace("portable", &["mceliece348864f"])?;
-    trace("avx2", &[&QUICK_SETS[..], &["--full"]].concat())?;
     trace(
         "avx512",
         &[&QUICK_SETS[..], &QUICK_FRODO_SETS, &["--full"]].concat(),

@@ -1,15 +1,22 @@
 //! Compares single-stepped traces across secrets, for each kernel alone and for whole calls.
 //!
 //! Unlike Memcheck this runs any instruction that the CPU does, but it sees only the leaks that its
-//! inputs trigger. With `--full` it takes more secrets and more calls. With `--key-generation` it
-//! takes that alone, which is tens of millions of steps. `--every-division` requires a build in which
-//! no division has become a multiplication.
+//! inputs trigger.
+//!
+//! | flag | takes |
+//! |---|---|
+//! | `--full` | more secrets and more calls |
+//! | `--key-generation` | that alone, which is tens of millions of steps |
+//! | `--aes` | only the kernel that Valgrind cannot run on AVX2 |
+//! | `--divisions` | every call, but only its divisions, in a build that has kept them all |
 
+mod breakpoints;
 mod registers;
 mod tracer;
 
 use std::hint::black_box;
 
+use breakpoints::Breakpoints;
 use goppa::{Backend, Kem};
 use goppa_arch::aes::Grid;
 use goppa_checks::{
@@ -40,9 +47,15 @@ fn main() {
     } else {
         (2, &CALLS[..2])
     };
+    if has_flag("--divisions") {
+        return divisions(&kems);
+    }
     let generates_keys = has_flag("--key-generation");
-    let tracer = &mut Tracer::new(if generates_keys { 200 << 20 } else { 8 << 20 });
+    let tracer = &mut Tracer::new(if generates_keys { 200 << 20 } else { 8 << 20 }, None);
     planted_leaks(tracer, kems[0].backend());
+    if has_flag("--aes") {
+        return fused_aes_product(tracer, kems[0].backend(), secrets);
+    }
     if generates_keys {
         return kems.into_iter().for_each(|kem| key_generation(tracer, kem));
     }
@@ -52,28 +65,50 @@ fn main() {
     matrix_kernels(tracer, kems[0].backend(), secrets);
     fused_aes_product(tracer, kems[0].backend(), secrets);
     for kem in kems {
-        if is_frodo(kem.set()) {
-            // It never retries. The second scene's first ciphertext is a rejected one.
-            let scenes = [0, 1].map(|number| Scene::new(kem, number, batch_len(kem.set())));
-            let calls = frodo_calls(kem.set(), has_flag("--full"));
-            whole_calls(tracer, kem, &calls, &scenes);
-        } else {
-            let scene = |number| one_sampling_retry(kem, number as u64, BATCH);
-            whole_calls(tracer, kem, calls, &Vec::from_iter((0..secrets).map(scene)));
-        }
+        let calls = match is_frodo(kem.set()) {
+            true => frodo_calls(kem.set(), has_flag("--full")),
+            false => calls.to_vec(),
+        };
+        whole_calls(tracer, kem, &calls, &scenes(kem, secrets));
     }
 }
 
+/// With one pattern of retries. In odd ones the first ciphertext is rejected.
+fn scenes(kem: Kem, secrets: usize) -> Vec<Scene> {
+    if is_frodo(kem.set()) {
+        return Vec::from_iter((0..2).map(|number| Scene::new(kem, number, batch_len(kem.set()))));
+    }
+    Vec::from_iter((0..secrets as u64).map(|number| one_sampling_retry(kem, number, BATCH)))
+}
+
+fn divisions(kems: &[Kem]) {
+    let tracer = &mut Tracer::new(8 << 20, Some(Breakpoints::on_divisions()));
+    for plant in [plant::division, plant::division_by_a_constant] {
+        assert!(
+            matches!(trace_plant(tracer, plant), Err(Leak::Operand(_))),
+            "missed a planted division"
+        );
+    }
+    println!("caught a planted division by a variable, and one by a constant");
+    for &kem in kems {
+        key_generation(tracer, kem);
+        let others = Call::all(kem.set()).filter(|call| CALLS.contains(call));
+        whole_calls(tracer, kem, &Vec::from_iter(others), &scenes(kem, 4));
+    }
+}
+
+fn trace_plant(tracer: &mut Tracer, plant: fn(u8)) -> Result<Agreement, Leak> {
+    // A first call may detect the CPU, which is a branch of its own.
+    plant(0);
+    tracer.compare(2, &mut |secret, marker| {
+        marker();
+        plant(black_box(secret as u8));
+        marker();
+    })
+}
+
 fn planted_leaks(tracer: &mut Tracer, backend: Backend) {
-    let mut trace = |plant: fn(u8)| {
-        // A first call may detect the CPU, which is a branch of its own.
-        plant(0);
-        tracer.compare(2, &mut |secret, marker| {
-            marker();
-            plant(black_box(secret as u8));
-            marker();
-        })
-    };
+    let mut trace = |plant| trace_plant(tracer, plant);
     assert!(
         matches!(trace(plant::branch), Err(Leak::Branch(_))),
         "missed a planted branch"
@@ -86,9 +121,6 @@ fn planted_leaks(tracer: &mut Tracer, backend: Backend) {
     ];
     if backend == Backend::Avx512 {
         operands.push(("mask", plant::mask));
-    }
-    if has_flag("--every-division") {
-        operands.push(("division by a constant", plant::division_by_a_constant));
     }
     for (name, plant) in operands {
         assert!(
@@ -186,7 +218,8 @@ fn whole_calls(tracer: &mut Tracer, kem: Kem, calls: &[Call], scenes: &[Scene]) 
             &format!("{}, {} {call:?}", kem.backend(), kem.set()),
             outcome,
         );
-        if (kem.backend(), call) == (Backend::Avx512, Call::Decapsulate) {
+        if (kem.backend(), call) == (Backend::Avx512, Call::Decapsulate) && !has_flag("--divisions")
+        {
             assert!(
                 agreement.avx512_steps > agreement.steps / 20,
                 "AVX-512 code did not run"
@@ -210,10 +243,14 @@ fn report(subject: &str, outcome: Result<Agreement, Leak>) -> Agreement {
         Err(Leak::Operand(address)) => ("an address or a division depends on a secret", address),
         Err(Leak::TooLong(address)) => ("the trace is too long", address),
     };
+    let offset = address - image_start() as u64;
+    panic!("{subject}: {finding}; `addr2line -ife PROGRAM {offset:#x}` names the line");
+}
+
+fn image_start() -> usize {
     unsafe extern "C" {
         /// The linker puts this at the program's first byte.
         safe static __ehdr_start: u8;
     }
-    let offset = address - &raw const __ehdr_start as u64;
-    panic!("{subject}: {finding}; `addr2line -ife PROGRAM {offset:#x}` names the line");
+    (&raw const __ehdr_start).addr()
 }

@@ -15,7 +15,10 @@ use std::{
 
 use iced_x86::{Decoder, DecoderOptions, EncodingKind, Instruction, Mnemonic, OpKind, Register};
 
-use crate::registers::{Registers, mix};
+use crate::{
+    breakpoints::Breakpoints,
+    registers::{Registers, mix},
+};
 
 const CACHE_ENTRIES: usize = 1 << 16;
 const LONGEST_INSTRUCTION: usize = 15;
@@ -50,12 +53,14 @@ pub struct Tracer {
     leak: Option<Leak>,
     /// Decoded instructions by address, since decoding would take most of a step.
     cache: Vec<Instruction>,
+    /// If there are any, they are the only steps.
+    breakpoints: Option<Breakpoints>,
 }
 
 static ACTIVE: AtomicPtr<Tracer> = AtomicPtr::new(ptr::null_mut());
 
 impl Tracer {
-    pub fn new(max_steps: usize) -> Self {
+    pub fn new(max_steps: usize, breakpoints: Option<Breakpoints>) -> Self {
         // SAFETY: an all-zero `sigaction` is valid, and the handler has the type that SA_SIGINFO asks for.
         let status = unsafe {
             let mut action: libc::sigaction = std::mem::zeroed();
@@ -72,6 +77,7 @@ impl Tracer {
             avx512_steps: 0,
             leak: None,
             cache: vec![Instruction::default(); CACHE_ENTRIES],
+            breakpoints,
         }
     }
 
@@ -84,11 +90,16 @@ impl Tracer {
     ) -> Result<Agreement, Leak> {
         assert!(secrets > 1, "one run compares nothing");
         self.reference.clear();
+        let mut marker = if self.breakpoints.is_some() {
+            toggle_breakpoints
+        } else {
+            toggle_stepping
+        };
         for secret in 0..secrets {
             (self.recording, self.position, self.avx512_steps) = (secret == 0, 0, 0);
             ACTIVE.store(self, Ordering::SeqCst);
             // Inlined into a peeled loop, the subject would be two pieces of code.
-            black_box(&mut *subject)(secret, &mut toggle_stepping);
+            black_box(&mut *subject)(secret, &mut marker);
             ACTIVE.store(ptr::null_mut(), Ordering::SeqCst);
             if let Some(leak) = self.leak.take() {
                 return Err(leak);
@@ -146,18 +157,28 @@ fn toggle_stepping() {
     unsafe { asm!("pushfq", "xor qword ptr [rsp], 0x100", "popfq") }
 }
 
+fn toggle_breakpoints() {
+    // SAFETY: as in `on_trap`.
+    let tracer = unsafe { &mut *ACTIVE.load(Ordering::SeqCst) };
+    tracer.breakpoints.iter_mut().for_each(Breakpoints::toggle);
+    // Every trace has this step, which shows that the breakpoints work.
+    black_box(black_box(u64::MAX) / black_box(3));
+}
+
 extern "C" fn on_trap(_signal: c_int, _info: *mut libc::siginfo_t, context: *mut c_void) {
     // SAFETY: a handler's third argument is the interrupted context. Stepping happens only inside
     // `compare`, on its thread, while it has lent its tracer to `ACTIVE`.
-    let (registers, tracer) = unsafe {
+    let (context, tracer) = unsafe {
         let context = context.cast::<libc::ucontext_t>();
         (
-            Registers::new(&(*context).uc_mcontext),
+            &mut (*context).uc_mcontext,
             &mut *ACTIVE.load(Ordering::SeqCst),
         )
     };
-    if tracer.leak.is_none() {
-        tracer.leak = tracer.step(&registers).err();
+    let breakpoints = tracer.breakpoints.as_mut();
+    if breakpoints.is_none_or(|it| it.is_at_division(context)) && tracer.leak.is_none() {
+        // SAFETY: it is this handler's context.
+        tracer.leak = tracer.step(&unsafe { Registers::new(context) }).err();
     }
 }
 
