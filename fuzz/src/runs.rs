@@ -1,26 +1,44 @@
 //! Files with their long runs of one byte folded, so that a key of a megabyte is a short input.
 //!
-//! A run is the marker, its length in three bytes, and the byte. Anything else stands for itself.
+//! A run is the marker, a spare byte, its length in three bytes, and its own byte. Anything else
+//! stands for itself. Long files are slow, so only an input whose bytes add up to a multiple of 64
+//! may make one. The spare byte sees to that in a seed.
 
 const MARKER: &[u8; 4] = b"<RUN";
-const SHORTEST: usize = 256;
-/// More than any real file.
-const MAX_LEN: usize = 3 << 20;
+const SHORTEST_RUN: usize = 256;
+/// More than any secret key's file, and more than any file.
+const MAX_LENS: [usize; 2] = [48 << 10, 3 << 20];
+
+fn remainder(input: &[u8]) -> u8 {
+    input
+        .iter()
+        .fold(0, |sum: u8, &byte| sum.wrapping_add(byte))
+        % 64
+}
 
 pub fn fold(file: &[u8]) -> Vec<u8> {
-    let piece = |run: &[u8]| match run.len() {
-        ..SHORTEST => run.to_vec(),
-        len => [MARKER, &len.to_le_bytes()[..3], &run[..1]].concat(),
-    };
-    file.chunk_by(|a, b| a == b).flat_map(piece).collect()
+    let (mut input, mut spare) = (Vec::new(), None);
+    for run in file.chunk_by(|a, b| a == b) {
+        if run.len() < SHORTEST_RUN {
+            input.extend(run);
+        } else {
+            spare = Some(input.len() + MARKER.len());
+            input.extend([MARKER, &[0][..], &run.len().to_le_bytes()[..3], &run[..1]].concat());
+        }
+    }
+    if let Some(place) = spare {
+        input[place] = 64 - remainder(&input);
+    }
+    assert!(unfold(&input) == file);
+    input
 }
 
 pub fn unfold(mut input: &[u8]) -> Vec<u8> {
-    let mut file = Vec::new();
+    let (mut file, max_len) = (Vec::new(), MAX_LENS[usize::from(remainder(input) == 0)]);
     while let [first, others @ ..] = input {
-        if let Some(&[a, b, c, byte, ref rest @ ..]) = input.strip_prefix(MARKER) {
+        if let Some(&[_, a, b, c, byte, ref rest @ ..]) = input.strip_prefix(MARKER) {
             let end = file.len() + u32::from_le_bytes([a, b, c, 0]) as usize;
-            file.resize(end.min(MAX_LEN), byte);
+            file.resize(end.min(max_len).max(file.len()), byte);
             input = rest;
         } else {
             file.push(*first);
