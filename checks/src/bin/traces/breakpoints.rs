@@ -9,9 +9,18 @@ const BREAKPOINT: u8 = 0xcc;
 const TRAP_FLAG: i64 = 0x100;
 const PAGE: usize = 4096;
 
+/// At opt-level z some loops divide millions of times, and a secret would show long before.
+const HITS: u32 = 4096;
+
+struct Site {
+    address: usize,
+    first_byte: u8,
+    hits_left: u32,
+}
+
 pub struct Breakpoints {
-    /// Each division's address and first byte, in order.
-    sites: Vec<(usize, u8)>,
+    /// In the order of their addresses.
+    sites: Vec<Site>,
     are_set: bool,
     /// The one that is lifted while its division runs.
     lifted: Option<usize>,
@@ -52,7 +61,11 @@ impl Breakpoints {
         let sites = Decoder::with_ip(64, code, start as u64, DecoderOptions::NONE)
             .into_iter()
             .filter(|it| matches!(it.mnemonic(), Mnemonic::Div | Mnemonic::Idiv))
-            .map(|it| (it.ip() as usize, code[it.ip() as usize - start]));
+            .map(|it| Site {
+                address: it.ip() as usize,
+                first_byte: code[it.ip() as usize - start],
+                hits_left: 0,
+            });
         Self {
             sites: sites.collect(),
             are_set: false,
@@ -62,8 +75,16 @@ impl Breakpoints {
 
     pub fn toggle(&mut self) {
         self.are_set = !self.are_set;
-        for &(address, own) in &self.sites {
-            write(address, if self.are_set { BREAKPOINT } else { own });
+        for site in &mut self.sites {
+            site.hits_left = HITS;
+            write(
+                site.address,
+                if self.are_set {
+                    BREAKPOINT
+                } else {
+                    site.first_byte
+                },
+            );
         }
     }
 
@@ -71,15 +92,22 @@ impl Breakpoints {
     /// whose own trap puts the breakpoint back.
     pub fn is_at_division(&mut self, context: &mut mcontext_t) -> bool {
         context.gregs[REG_EFL as usize] ^= TRAP_FLAG;
-        if let Some(address) = self.lifted.take() {
-            write(address, BREAKPOINT);
+        if let Some(index) = self.lifted.take() {
+            let site = &mut self.sites[index];
+            site.hits_left -= 1;
+            if site.hits_left > 0 {
+                write(site.address, BREAKPOINT);
+            }
             return false;
         }
         context.gregs[REG_RIP as usize] -= 1;
         let address = context.gregs[REG_RIP as usize] as usize;
-        let site = self.sites.binary_search_by_key(&address, |site| site.0);
-        write(address, self.sites[site.expect("a breakpoint of ours")].1);
-        self.lifted = Some(address);
+        let index = self
+            .sites
+            .binary_search_by_key(&address, |site| site.address);
+        let index = index.expect("a breakpoint of ours");
+        write(address, self.sites[index].first_byte);
+        self.lifted = Some(index);
         true
     }
 }
