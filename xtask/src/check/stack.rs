@@ -14,8 +14,7 @@ use crate::{
 const CURE: &str = r#"--config=profile.dev.package."*".opt-level=3"#;
 
 /// Only the search for secrets, since Bochs has no threads.
-const EMULATED: [&str; 8] = [
-    "--features=probe",
+const EMULATED: [&str; 7] = [
     "--test=stack",
     "--",
     "leaves_no_secret::n348864",
@@ -72,9 +71,15 @@ pub fn check(full: bool) -> Result<()> {
         return Ok(());
     }
     println!("ARMv7, emulated:");
-    Arm::v7()?.cargo("checks", "test")?.args(EMULATED).run()?;
+    // Cargo would also build the programs of `checks/`, some of which are for x86-64 alone.
+    Arm::v7()?
+        .cargo(".", "test")?
+        .arg("--package=goppa")
+        .args(EMULATED)
+        .run()?;
     if !has_avx512() {
         cargo_for("avx512", "checks", "test")?
+            .arg("--features=probe")
             .args(EMULATED)
             .run()?;
     }
