@@ -3,7 +3,7 @@
 //! AES rounds and multiplications each have only two of a CPU's four vector ports, and not the same
 //! two. So the rounds for the next four vectors of a row alternate with the products of the last four.
 
-use super::Block;
+use super::{Block, x86::vector};
 use crate::Vector;
 use crate::backend::x86::Ymm;
 use crate::tile::x86::{add_dots_512, totals};
@@ -111,12 +111,6 @@ macro_rules! add_product {
     )*};
 }
 
-#[inline(always)]
-fn load_block(block: &Block) -> __m128i {
-    // SAFETY: the load reads exactly the block.
-    unsafe { _mm_loadu_si128(block.as_ptr().cast()) }
-}
-
 /// Sums are 16-bit words.
 pub(super) mod with_avx2 {
     use super::{totals as total, *};
@@ -130,7 +124,7 @@ pub(super) mod with_avx2 {
     #[inline]
     #[target_feature(enable = "avx2")]
     fn repeat(block: &Block) -> V {
-        _mm256_broadcastsi128_si256(load_block(block))
+        _mm256_broadcastsi128_si256(vector(*block))
     }
 
     #[inline]
@@ -158,7 +152,7 @@ pub(super) mod with_vnni {
     #[inline]
     #[target_feature(enable = "avx512f")]
     fn repeat(block: &Block) -> V {
-        _mm512_broadcast_i32x4(load_block(block))
+        _mm512_broadcast_i32x4(vector(*block))
     }
 
     #[inline]

@@ -27,7 +27,7 @@ pub(super) fn grid<'a>(
 }
 
 #[inline(always)]
-fn vector(block: Block) -> __m128i {
+pub(super) fn vector(block: Block) -> __m128i {
     // SAFETY: both types are sixteen plain bytes.
     unsafe { transmute(block) }
 }
