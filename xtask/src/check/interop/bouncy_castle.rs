@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use sha2::{Digest, Sha256};
 
 use super::exchange::Peer;
-use crate::sets::{self, SIZES};
+use crate::sets::{self, SIZES, VARIANTS};
 use crate::shell::{self, Run};
 
 struct Release {
@@ -41,7 +41,7 @@ pub fn check(full: bool) -> Result<()> {
     shell::require("javac", &["default-jdk-headless"])?;
     let (current, before_iso) = if full {
         (
-            sets::names(&SIZES[1..], &["", "f", "pc", "pcf"]),
+            sets::names(&SIZES[1..], &VARIANTS),
             sets::names(&SIZES, &["", "f"]),
         )
     } else {
