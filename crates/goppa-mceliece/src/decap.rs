@@ -55,7 +55,6 @@ pub fn decapsulate(
     shared: &mut [u8],
     workspace: &mut [u8],
 ) -> Result<(), Error> {
-    check_ciphertexts(params, ciphertext, shared)?;
     dispatch!(
         cpu,
         DECAP,
@@ -65,9 +64,8 @@ pub fn decapsulate(
             ciphertext: &'a [u8],
             shared: &'a mut [u8],
             workspace: &'a mut [u8]
-        ) -> ()
-    );
-    Ok(())
+        ) -> Result<(), Error>
+    )
 }
 
 /// Does the work that depends on the key alone. The result serves this back end only.
@@ -90,7 +88,6 @@ pub fn decapsulate_prepared(
     shared: &mut [u8],
     workspace: &mut [u8],
 ) -> Result<(), Error> {
-    check_ciphertexts(params, ciphertexts, shared)?;
     dispatch!(
         cpu,
         DECAP,
@@ -100,9 +97,8 @@ pub fn decapsulate_prepared(
             ciphertexts: &'a [u8],
             shared: &'a mut [u8],
             workspace: &'a mut [u8]
-        ) -> ()
-    );
-    Ok(())
+        ) -> Result<(), Error>
+    )
 }
 
 #[inline]
@@ -118,7 +114,8 @@ fn decapsulate_with<K: Machine, const M: usize>(
     ciphertext: &[u8],
     shared: &mut [u8],
     workspace: &mut [u8],
-) {
+) -> Result<(), Error> {
+    check_ciphertexts(params, ciphertext, shared)?;
     let mut wiped = Wiped(&mut workspace[..params.decap_workspace_len()]);
     let mut workspace = wiped.workspace();
     let key = SecretKey::split(params, secret);
@@ -129,6 +126,7 @@ fn decapsulate_with<K: Machine, const M: usize>(
         weights,
     }
     .decapsulate::<K, M>(ciphertext, shared, workspace);
+    Ok(())
 }
 
 fn prepare_with<K: Machine, const M: usize>(
@@ -150,7 +148,8 @@ fn decapsulate_prepared_with<K: Machine, const M: usize>(
     ciphertexts: &[u8],
     shared: &mut [u8],
     workspace: &mut [u8],
-) {
+) -> Result<(), Error> {
+    check_ciphertexts(params, ciphertexts, shared)?;
     let mut wiped = Wiped(&mut workspace[..unaligned(params.decoding_room())]);
     let (weights, secret) = prepared.split_at(values_len(M));
     let decoder = Decoder {
@@ -162,6 +161,7 @@ fn decapsulate_prepared_with<K: Machine, const M: usize>(
     for (ciphertext, shared) in ciphertexts.zip(shared.chunks_mut(SHARED_SECRET_LEN)) {
         decoder.decapsulate::<K, M>(ciphertext, shared, wiped.workspace());
     }
+    Ok(())
 }
 
 /// 1/g(a) for every point a, bitsliced.

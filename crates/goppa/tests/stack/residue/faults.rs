@@ -117,8 +117,6 @@ impl Fault {
                 });
             }
             Self::CiphertextPadding => {
-                // Ciphertexts are public, and this check may leave one's byte on the stack.
-                delivered.fill(0);
                 let last_item = delivered.len() - set.ciphertext_len();
                 delivered[last_item + 193] |= 0x80;
                 let prepared = PreparedKey::new(kem, secret, prepared, workspace).unwrap();
