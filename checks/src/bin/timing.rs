@@ -16,6 +16,9 @@ const SAMPLES: usize = 100_000;
 /// Chance alone does not reach this.
 const THRESHOLD: f64 = 10.0;
 
+/// The machine's speed drifts, so each time is taken over the median of this many in a row.
+const BLOCK: usize = 100;
+
 /// Interrupts make a long tail, so the test is repeated on these shares of the fastest samples.
 const SHARES: [f64; 4] = [0.25, 0.5, 0.75, 0.95];
 
@@ -34,6 +37,12 @@ fn welch(samples: &[(f64, usize)]) -> f64 {
         (mean, variance / count)
     });
     ((a.0 - b.0) / (a.1 + b.1).sqrt()).abs()
+}
+
+/// Sorts by time, and returns the median.
+fn sort(samples: &mut [(f64, usize)]) -> f64 {
+    samples.sort_by(|a, b| a.0.total_cmp(&b.0));
+    samples[samples.len() / 2].0
 }
 
 /// The largest t, and the median time in seconds. Class 1 then waits for `delay` seconds.
@@ -55,10 +64,15 @@ fn measure(kem: Kem, classes: [Input; 2], delay: f64, workspace: &mut [u8]) -> (
         while end.elapsed().as_secs_f64() < wait {}
         samples.push((start.elapsed().as_secs_f64(), class));
     }
-    samples.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let median = sort(&mut samples.clone());
+    for block in samples.chunks_mut(BLOCK) {
+        let median = sort(block);
+        block.iter_mut().for_each(|sample| sample.0 /= median);
+    }
+    sort(&mut samples);
     let fastest = |share| welch(&samples[..(share * SAMPLES as f64) as usize]);
     let t = SHARES.map(fastest).into_iter().fold(0.0, f64::max);
-    (t, samples[SAMPLES / 2].0)
+    (t, median)
 }
 
 fn main() {
