@@ -165,9 +165,11 @@ fn matrix_kernels(tracer: &mut Tracer, backend: Backend, secrets: usize) {
         let subject = format!("{backend}, product and transpose of {shape:?}");
         avx512_steps.push(report(&subject, outcome).avx512_steps);
     }
+    // Without VNNI the back end takes the AVX2 tiles.
+    let has_wide_tiles = backend == Backend::Avx512 && is_x86_feature_detected!("avx512vnni");
     // Wiping the stack is nearly all of the first shape's count, and is the same in each.
     assert!(
-        backend != Backend::Avx512 || avx512_steps[SHAPES.len() - 1] > 2 * avx512_steps[0],
+        !has_wide_tiles || avx512_steps[SHAPES.len() - 1] > 2 * avx512_steps[0],
         "AVX-512 code did not run"
     );
 }
