@@ -13,7 +13,7 @@ use std::env;
 use goppa::{Backend, Kem, ParameterSet};
 use goppa_arch::Cpu;
 use goppa_mceliece::Size;
-use scene::{Call, is_frodo};
+use scene::{Call, Scene, is_frodo};
 
 const USAGE: &str =
     "usage: PROGRAM (best | BACKEND) (all | mceliece | frodo | SET)... [--extensions=NAMES]";
@@ -71,6 +71,22 @@ pub fn frodo_calls(set: ParameterSet, full: bool) -> Vec<Call> {
         return Call::all(set).collect();
     }
     vec![Call::Generate, Call::Encapsulate, Call::Decapsulate]
+}
+
+/// Makes `call` on each of `scenes` at the same addresses, and names a region for each of its steps.
+pub fn marked_call(kem: Kem, call: Call, scenes: &[Scene]) {
+    let (mut scene, mut workspace) = (scenes[0].clone(), scenes[0].workspace());
+    for source in scenes {
+        scene.load(source);
+        let mut steps = 0;
+        scene.play(call, kem.backend(), &mut workspace, &mut |call| {
+            marker::marked(call);
+            steps += 1;
+        });
+        for step in 1..=steps {
+            println!("region {} {call:?}, step {step}", kem.set());
+        }
+    }
 }
 
 pub fn has_flag(flag: &str) -> bool {

@@ -2,11 +2,11 @@
 
 use std::{path::PathBuf, process::Command};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use crate::aarch64::{Aarch64, CORTEX_A53, Program, RUSTFLAGS};
 use crate::cross::Toolchain;
-use crate::qemu::{self, Detail, Region, compare::same_traces};
+use crate::qemu::{self, Detail, Region};
 use crate::shell::{self, Run};
 
 const V7_TARGET: &str = "armv7-unknown-linux-gnueabihf";
@@ -112,11 +112,7 @@ impl Arm {
         let program = self.program("checks", name, &["--features=probe"])?;
         let words = [&[backend], sets, full.then_some("--full").as_slice()].concat();
         let arguments: Vec<String> = words.into_iter().map(str::to_owned).collect();
-        let regions = self.watch(&program, &arguments, Detail::Accesses)?;
-        let (same, caught) = same_traces(&regions, &program.image)
-            .with_context(|| format!("in {}", program.path.display()))?;
-        println!("{same} calls had one trace for all secrets; caught {caught} planted leaks");
-        Ok(())
+        program.compare_traces(&self.watch(&program, &arguments, Detail::Accesses)?)
     }
 }
 

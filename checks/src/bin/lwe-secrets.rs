@@ -6,7 +6,7 @@ use std::hint::black_box;
 
 use goppa::{Backend, Kem};
 use goppa_checks::{
-    frodo_calls, has_flag, kems,
+    frodo_calls, has_flag, kems, marked_call,
     marker::marked,
     matrices::Matrices,
     plant,
@@ -49,14 +49,7 @@ fn matrices(backend: Backend, shape: [usize; 3], title: &str, leak: fn(u8)) {
 fn frodo(kem: Kem) {
     // The second scene's first ciphertext is a rejected one.
     let scenes = [0, 1].map(|number| Scene::new(kem, number, batch_len(kem.set())));
-    let (mut scene, mut workspace) = (scenes[0].clone(), scenes[0].workspace());
     for call in frodo_calls(kem.set(), has_flag("--full")) {
-        for source in &scenes {
-            scene.load(source);
-            scene.play(call, kem.backend(), &mut workspace, &mut |call| {
-                marked(call)
-            });
-            println!("region {} {call:?}", kem.set());
-        }
+        marked_call(kem, call, &scenes);
     }
 }

@@ -5,7 +5,7 @@ use std::hint::black_box;
 
 use goppa::Kem;
 use goppa_checks::{
-    cpu, has_flag, kems,
+    cpu, has_flag, kems, marked_call,
     marker::{goppa_marker, marked},
     plant,
     retries::{key_seeds, one_sampling_retry},
@@ -30,10 +30,10 @@ fn main() {
         }
         for call in Call::all(kem.set()) {
             match call {
-                Call::Generate => whole_call(kem, call, &seeded),
+                Call::Generate => marked_call(kem, call, &seeded),
                 // Key generation has run the same code, and it is slow.
                 Call::RebuildPublicKey if !has_flag("--full") => {}
-                _ => whole_call(kem, call, &scenes),
+                _ => marked_call(kem, call, &scenes),
             }
         }
         if index == 0 {
@@ -51,21 +51,6 @@ fn kernels(kem: Kem, secrets: usize) {
             let marker = &mut || goppa_marker();
             probe::run_size(cpu, size, kernel, &secret, &mut workspace, marker);
             println!("region {} kernel {kernel}", kem.set());
-        }
-    }
-}
-
-fn whole_call(kem: Kem, call: Call, scenes: &[Scene]) {
-    let (mut scene, mut workspace) = (scenes[0].clone(), scenes[0].workspace());
-    for source in scenes {
-        scene.load(source);
-        let mut steps = 0;
-        scene.play(call, kem.backend(), &mut workspace, &mut |call| {
-            marked(call);
-            steps += 1;
-        });
-        for step in 1..=steps {
-            println!("region {} {call:?}, step {step}", kem.set());
         }
     }
 }

@@ -2,10 +2,10 @@
 
 use std::{path::PathBuf, process::Command};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use crate::cross::Toolchain;
-use crate::qemu::{self, Detail, Image, Region};
+use crate::qemu::{self, Detail, Image, Region, compare::same_traces};
 use crate::shell::{self, Run};
 
 const TARGET: &str = "aarch64-unknown-linux-gnu";
@@ -134,6 +134,16 @@ impl Program {
     pub fn at(path: PathBuf) -> Result<Self> {
         let image = Image::read(&path)?;
         Ok(Self { path, image })
+    }
+
+    /// Requires one trace of the regions of each name, and another of each planted leak.
+    pub fn compare_traces(&self, regions: &[Region]) -> Result<()> {
+        let (same, caught) = same_traces(regions, &self.image)
+            .with_context(|| format!("in {}", self.path.display()))?;
+        let total: u64 = regions.iter().map(|region| region.instructions).sum();
+        println!("{same} calls and kernels had one trace for all secrets, of {total} instructions");
+        println!("caught {caught} planted leaks");
+        Ok(())
     }
 
     pub fn watch(&self, cpu: Cpu, arguments: &[String], detail: Detail) -> Result<Vec<Region>> {

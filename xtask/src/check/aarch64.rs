@@ -1,12 +1,12 @@
 //! The NEON back end gives the right bytes, with the same trace for every secret, under QEMU.
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 
 use super::QUICK_SETS;
 use crate::aarch64::{
     ALL_BUT_SVE, Aarch64, CORTEX_A53, Cpu, EVERY_EXTENSION, Program, WITHOUT_PMULL,
 };
-use crate::qemu::{Detail, Region, compare::same_traces};
+use crate::qemu::{Detail, Region};
 use crate::shell::Run;
 
 const LIBRARIES: [&str; 3] = [
@@ -104,12 +104,7 @@ fn traces(secrets: &Program, cpu: Cpu, backend: &str, sets: &[&str], full: bool)
     arguments.extend(sets.iter().map(|&set| set.to_owned()));
     arguments.extend(full.then(|| "--full".to_owned()));
     let regions = secrets.watch(cpu, &arguments, Detail::Accesses)?;
-
-    let (same, caught) = same_traces(&regions, &secrets.image)
-        .with_context(|| format!("in {}", secrets.path.display()))?;
-    let total: u64 = regions.iter().map(|region| region.instructions).sum();
-    println!("{same} calls and kernels had one trace for all secrets, of {total} instructions");
-    println!("caught {caught} planted leaks");
+    secrets.compare_traces(&regions)?;
 
     let executed = executed_extensions(&regions, secrets);
     ensure!(

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 
-use super::{has_avx512, program_for};
+use super::{X86_BACKENDS, has_avx512, program_for};
 use crate::{
     arm::Arm,
     cortex_m4::{
@@ -72,7 +72,7 @@ pub fn check(full: bool) -> Result<()> {
     )?;
 
     println!("x86-64:");
-    for backend in ["portable", "avx2", "avx512"] {
+    for backend in X86_BACKENDS {
         let is_native = backend != "avx512" || has_avx512();
         let mut program = program_for(backend, "agreement")?;
         program.args(sets("f")).args(is_native.then_some("--long"));

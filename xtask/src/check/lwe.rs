@@ -8,7 +8,7 @@ use std::{
 
 use anyhow::{Context, Result, ensure};
 
-use super::{Part, cargo_for, chosen, has_avx512, program_for};
+use super::{Part, X86_BACKENDS, cargo_for, chosen, has_avx512, present_backends, program_for};
 use crate::arm::{Arm, V7_WITHOUT_NEON};
 use crate::shell::{self, Run};
 
@@ -56,17 +56,15 @@ fn armv7(full: bool) -> Result<()> {
 
 fn x86(full: bool) -> Result<()> {
     println!("Tests on this CPU:");
-    let all = ["portable", "avx2", "avx512"];
-    let present = if has_avx512() { &all } else { &all[..2] };
     // No package is named, so that this shares the build of a plain `cargo test`.
     let mut cargo = shell::cargo(".");
     cargo.args(["test", "--quiet", "--locked"]);
     cargo.args(PUBLIC_TESTS).arg("--");
     cargo.args(full.then_some("--include-ignored"));
-    run_tests(cargo, &[ALL_FRODO], present)?;
+    run_tests(cargo, &[ALL_FRODO], present_backends())?;
     let mut cargo = cargo_for("avx2", ".", "test")?;
     cargo.args(UNIT_TESTS).arg("--");
-    run_tests(cargo, &UNIT, present)?;
+    run_tests(cargo, &UNIT, present_backends())?;
     if has_avx512() {
         return Ok(());
     }
@@ -76,7 +74,7 @@ fn x86(full: bool) -> Result<()> {
     let mut cargo = cargo_for("avx512", ".", "test")?;
     cargo.args(UNIT_TESTS).args(["--", "--test-threads=1"]);
     cargo.args(tests);
-    run_tests(cargo, tests, &all)?;
+    run_tests(cargo, tests, &X86_BACKENDS)?;
     let sets = if full { "frodo" } else { QUICK_SETS[0] };
     program_for("avx512", "frodo-vectors")?.arg(sets).run()
 }

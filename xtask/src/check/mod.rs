@@ -56,13 +56,19 @@ fn has_avx512() -> bool {
     false
 }
 
-/// The x86-64 back ends that this CPU runs, for a check that no emulator serves. It says which is not.
+const X86_BACKENDS: [&str; 3] = ["portable", "avx2", "avx512"];
+
+/// The x86-64 back ends that this CPU runs.
+fn present_backends() -> &'static [&'static str] {
+    &X86_BACKENDS[..if has_avx512() { 3 } else { 2 }]
+}
+
+/// The same, for a check that no emulator serves. It says which is not run.
 fn native_backends() -> &'static [&'static str] {
-    if has_avx512() {
-        return &["portable", "avx2", "avx512"];
+    if !has_avx512() {
+        println!("avx512: not run, since this CPU lacks it");
     }
-    println!("avx512: not run, since this CPU lacks it");
-    &["portable", "avx2"]
+    present_backends()
 }
 
 /// Cargo's `run` or `test` in `folder`, for programs that use `backend`: on this CPU or, if it lacks
