@@ -9,10 +9,7 @@
         .set ROM, 0xf0000
         .set SAVED_RSP, 0x1000          # variables
         .set HEAP_END, 0x1008
-        .set TRAP_HANDLER, 0x1010
-        .set VECTOR_STATE, 0x2000
         .set SYSCALL_STACK, 0x8000
-        .set TRAP_STACK, 0x80000
         .set HEAP, 128 << 20
         .set MEMORY_END, 1 << 30
         .set CONSOLE, 0xe9              # Bochs prints what is written to this port
@@ -41,20 +38,12 @@ gdt:    .quad 0
         .quad 0x00af9b000000ffff        # 0x08: 64-bit code
         .quad 0x00cf93000000ffff        # 0x10: data
         .quad 0x00cf9b000000ffff        # 0x18: 32-bit code
-        .word 103, tss - rom, 0x8900 + (ROM >> 16), 0, 0, 0, 0, 0   # 0x20: the task state
 gdt_pointer:
         .word gdt_pointer - gdt - 1
         .long gdt
 
-tss:    .skip 36
-        .quad TRAP_STACK                # traps get their own stack: the program uses the red zone
-        .skip 60
-
-idt:    .skip 16
-        .word trap - rom, 0x08, 0x8e01, ROM >> 16, 0, 0, 0, 0       # vector 1: single step
-idt_pointer:
-        .word idt_pointer - idt - 1
-        .quad idt
+no_handlers:
+        .skip 10
 
 # Start-up
 
@@ -92,9 +81,7 @@ start32:
 
         .code64
 start64:
-        lidt [idt_pointer]
-        mov eax, 0x20
-        ltr ax
+        lidt [no_handlers]
         xor ecx, ecx
         mov eax, 0xe7                   # x87, SSE, AVX and AVX-512 state
         xsetbv
@@ -132,7 +119,7 @@ dispatch:
         answer 9, mmap
         answer 10, succeed              # mprotect
         answer 11, succeed              # munmap: memory is never reused
-        answer 13, sigaction
+        answer 13, succeed              # sigaction: no signal is ever delivered
         answer 56, clone
         answer 158, arch_prctl
         answer 202, succeed             # futex
@@ -157,15 +144,6 @@ mmap:   mov rax, [HEAP_END]
         ret
 1:      mov rax, -12                    # ENOMEM
         ret
-
-sigaction:
-        cmp edi, 5                      # SIGTRAP is the only signal that is ever delivered
-        jne succeed
-        test rsi, rsi
-        jz succeed
-        mov rax, [rsi]
-        mov [TRAP_HANDLER], rax
-        jmp succeed
 
 clone:  mov rax, -11                    # EAGAIN: Rust's test harness then stays on one thread
         ret
@@ -200,31 +178,6 @@ exit:   mov al, 3                       # end of text, then 0 for success or 1 f
         setnz al
         out CONSOLE, al
         xchg bx, bx                     # stops Bochs
-
-# A single step, delivered as Linux delivers SIGTRAP: the handler's third argument is a `ucontext_t`.
-
-trap:   push [rsp]                      # rip
-        push [rsp + 32]                 # rsp
-        .irp register, rcx, rax, rdx, rbx, rbp, rsi, rdi, r15, r14, r13, r12, r11, r10, r9, r8
-        push \register
-        .endr
-        mov eax, -1
-        mov edx, -1
-        xsave64 [VECTOR_STATE]
-        mov qword ptr [rsp + 23 * 8], VECTOR_STATE      # `fpregs`, after room for 23 registers
-        lea rdx, [rsp - 40]             # the registers lie 40 bytes into the context
-        sub rsp, 48
-        cld
-        call [TRAP_HANDLER]
-        add rsp, 48
-        mov eax, -1
-        mov edx, -1
-        xrstor64 [VECTOR_STATE]
-        .irp register, r8, r9, r10, r11, r12, r13, r14, r15, rdi, rsi, rbp, rbx, rdx, rax, rcx
-        pop \register
-        .endr
-        add rsp, 16
-        iretq
 
         .org 0xfff0                     # the CPU starts here
         .code16

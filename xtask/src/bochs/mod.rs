@@ -4,7 +4,7 @@
 //! in it takes minutes. So `firmware.S` stands in for the kernel, and this file for its program loader.
 
 use std::{
-    env, fs,
+    fs,
     io::{self, BufRead, BufReader, Read, Write},
     path::Path,
     process::{Command, Stdio},
@@ -46,24 +46,18 @@ panic: action=fatal
 log: bochs.log
 ";
 
-/// Runs `program` with its output on ours, and fails if it does. Of our environment it sees only the C
-/// library's settings.
+/// Runs `program` with its output on ours, and fails if it does. Its environment is empty.
 pub fn run(program: &Path, arguments: &[String]) -> Result<()> {
     shell::require("as", &["binutils"])?;
     shell::require(
         TERMINAL_PLUGIN,
         &["bochs", "bochs-term", "bochsbios", "vgabios"],
     )?;
-    let tunables = env::var("GLIBC_TUNABLES").unwrap_or_default();
-    let environment = &[format!("GLIBC_TUNABLES={tunables}")];
 
     let folder = tempfile::tempdir()?;
     let folder = folder.path();
     let file = fs::read(program).with_context(|| format!("cannot read {}", program.display()))?;
-    fs::write(
-        folder.join("image.bin"),
-        image(&file, arguments, environment)?,
-    )?;
+    fs::write(folder.join("image.bin"), image(&file, arguments)?)?;
     assemble_firmware(folder)?;
     let machine = format!("{MACHINE}optramimage1: file=image.bin, address={IMAGE:#x}\n");
     fs::write(folder.join("machine"), machine)?;
@@ -129,7 +123,7 @@ fn assemble_firmware(folder: &Path) -> Result<()> {
 }
 
 /// The memory from `IMAGE` on, as Linux would lay it out for a position-independent static program.
-fn image(file: &[u8], arguments: &[String], environment: &[String]) -> Result<Vec<u8>> {
+fn image(file: &[u8], arguments: &[String]) -> Result<Vec<u8>> {
     let header = elf::FileHeader64::<LE>::parse(file)?;
     let segments = header.program_headers(LE, file)?;
     let is_static = segments
@@ -166,18 +160,16 @@ fn image(file: &[u8], arguments: &[String], environment: &[String]) -> Result<Ve
         8,
     );
 
-    // The first stack: the argument count, the two lists of strings, and the auxiliary vector.
+    // The first stack: the arguments with their count, an empty environment, and the auxiliary vector.
     let arguments = [&["program".to_owned()], arguments].concat();
     let mut stack = vec![arguments.len()];
     let mut next_string = STRINGS;
-    for list in [&arguments[..], environment] {
-        for string in list {
-            place(next_string, string.as_bytes(), string.len() + 1);
-            stack.push(next_string);
-            next_string += string.len() + 1;
-        }
-        stack.push(0);
+    for string in &arguments {
+        place(next_string, string.as_bytes(), string.len() + 1);
+        stack.push(next_string);
+        next_string += string.len() + 1;
     }
+    stack.extend([0, 0]);
     let (at_phdr, at_phnum, at_pagesz, at_random) = (3, 5, 6, 25);
     stack.extend([
         at_phdr,

@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 
 use super::{
     Part, QUICK_SETS, aarch64, chosen, cortex_m4, has_avx512, interop, lwe, native_backends,
-    program_for, require_x86_linux,
+    present_backends, program_for, require_x86_linux,
 };
 use crate::{
     arm::Arm,
@@ -15,10 +15,6 @@ use crate::{
 
 /// Beside the release profile's 3.
 pub const OTHER_LEVELS: [&str; 3] = ["1", "2", "s"];
-
-/// The C library would copy and clear with `rep`, which takes a step for each byte.
-const NO_REP: &str =
-    "glibc.cpu.x86_rep_stosb_threshold=0x7fffffff:glibc.cpu.x86_rep_movsb_threshold=0x7fffffff";
 
 /// Valgrind's exit status after a finding, unlike that of a panic.
 const FINDING: i32 = 99;
@@ -76,7 +72,7 @@ pub fn check(full: bool, only: &[String]) -> Result<()> {
 fn tracer(backend: &str, arguments: &[&str]) -> Result<Command> {
     println!("Traces on {backend}:");
     let mut traces = program_for(backend, "traces")?;
-    traces.env("GLIBC_TUNABLES", NO_REP).args(arguments);
+    traces.args(arguments);
     Ok(traces)
 }
 
@@ -94,25 +90,26 @@ fn divisions(_full: bool) -> Result<()> {
     Ok(())
 }
 
+/// Valgrind hides some of the CPU's features from AVX2 too. It runs all of the portable back end.
 fn traces(full: bool) -> Result<()> {
-    let trace = |backend: &str, arguments: &[&str]| tracer(backend, arguments)?.run();
-    trace("avx2", &[QUICK_FRODO_SETS[0], "--aes"])?;
-    if !full {
-        return trace(
-            "avx512",
-            &[&QUICK_SETS[..], &QUICK_FRODO_SETS[..1]].concat(),
-        );
+    let frodo = &QUICK_FRODO_SETS[..if full { 2 } else { 1 }];
+    for backend in ["avx2", "avx512"] {
+        let is_native = present_backends().contains(&backend);
+        tracer(backend, &[&QUICK_SETS, frodo].concat())?
+            .args(full.then_some("--full"))
+            .args((full || is_native).then_some("--every-call"))
+            .run()?;
     }
-    trace(
-        "avx512",
-        &[&QUICK_SETS[..], &QUICK_FRODO_SETS, &["--full"]].concat(),
-    )?;
-    if has_avx512() {
-        trace("avx512", &["mceliece348864f", "--key-generation"])
-    } else {
+    if !has_avx512() {
         println!("A whole key generation on avx512: not run, since it is too long to emulate");
-        Ok(())
+        return Ok(());
     }
+    let sets: &[&str] = if full {
+        &["mceliece348864", "mceliece460896f"]
+    } else {
+        &["mceliece348864f"]
+    };
+    tracer("avx512", sets)?.arg("--key-generation").run()
 }
 
 /// Classic McEliece runs there in 32-bit words, and FrodoKEM with NEON.

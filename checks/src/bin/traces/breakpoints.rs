@@ -1,13 +1,22 @@
 //! A breakpoint on every division in the program, so that a trace of those alone runs at full speed.
 
-use std::slice;
+use std::{
+    ffi::{c_int, c_void},
+    hint::black_box,
+    mem, ptr,
+};
 
 use iced_x86::{Decoder, DecoderOptions, Mnemonic};
-use libc::{Elf64_Phdr, PROT_EXEC, PROT_READ, PROT_WRITE, REG_EFL, REG_RIP, mcontext_t};
+use libc::{REG_EFL, REG_RIP, mcontext_t};
+
+use crate::{
+    code::{executable_segment, make_writable},
+    registers::Registers,
+    tracer,
+};
 
 const BREAKPOINT: u8 = 0xcc;
 const TRAP_FLAG: i64 = 0x100;
-const PAGE: usize = 4096;
 
 /// At opt-level z some loops divide millions of times, and a secret would show long before.
 const HITS: u32 = 4096;
@@ -26,26 +35,27 @@ pub struct Breakpoints {
     lifted: Option<usize>,
 }
 
-/// The program's code, made writable. It is linked statically, so that is all the code there is.
-fn code() -> &'static [u8] {
-    // SAFETY: the kernel's auxiliary vector describes this program's headers, and they its segments.
-    unsafe {
-        let start = libc::getauxval(libc::AT_PHDR) as *const Elf64_Phdr;
-        let headers = slice::from_raw_parts(start, libc::getauxval(libc::AT_PHNUM) as usize);
-        let mut executable = headers.iter().filter(|it| it.p_flags & libc::PF_X != 0);
-        let (Some(segment), None) = (executable.next(), executable.next()) else {
-            panic!("the code is not one segment");
-        };
-        let (address, len) = (
-            crate::image_start() + segment.p_vaddr as usize,
-            segment.p_memsz as usize,
-        );
-        let (slack, access) = (address % PAGE, PROT_READ | PROT_WRITE | PROT_EXEC);
-        assert_eq!(
-            libc::mprotect((address - slack) as _, len + slack, access),
-            0
-        );
-        slice::from_raw_parts(address as *const u8, len)
+/// Sets the breakpoints, or lifts them. Only `Tracer::compare` may use it.
+pub extern "C" fn toggle() {
+    // SAFETY: the caller is inside `compare`.
+    let tracer = unsafe { tracer::active() };
+    tracer.breakpoints.iter_mut().for_each(Breakpoints::toggle);
+    // Every trace has this step, which shows that the breakpoints work.
+    black_box(black_box(u64::MAX) / black_box(3));
+}
+
+extern "C" fn on_trap(_signal: c_int, _info: *mut libc::siginfo_t, context: *mut c_void) {
+    // SAFETY: a handler's third argument is the interrupted context, and breakpoints are set only
+    // inside `compare`.
+    let (context, tracer) = unsafe {
+        let context = context.cast::<libc::ucontext_t>();
+        (&mut (*context).uc_mcontext, tracer::active())
+    };
+    let breakpoints = tracer.breakpoints.as_mut();
+    if breakpoints.is_some_and(|it| it.is_at_division(context)) {
+        let (division, _) = tracer.stepper.fetch(context.gregs[REG_RIP as usize] as u64);
+        // SAFETY: it is this handler's context.
+        tracer.step(&division, &unsafe { Registers::new(context) });
     }
 }
 
@@ -56,8 +66,17 @@ fn write(address: usize, byte: u8) {
 
 impl Breakpoints {
     pub fn on_divisions() -> Self {
-        let code = code();
+        // SAFETY: an all-zero `sigaction` is valid, and the handler has the type that SA_SIGINFO asks for.
+        let status = unsafe {
+            let mut action: libc::sigaction = mem::zeroed();
+            action.sa_sigaction = on_trap as *const () as usize;
+            action.sa_flags = libc::SA_SIGINFO;
+            libc::sigaction(libc::SIGTRAP, &action, ptr::null_mut())
+        };
+        assert_eq!(status, 0, "cannot handle SIGTRAP");
+        let code = executable_segment();
         let start = code.as_ptr().addr();
+        make_writable(start, code.len());
         let sites = Decoder::with_ip(64, code, start as u64, DecoderOptions::NONE)
             .into_iter()
             .filter(|it| matches!(it.mnemonic(), Mnemonic::Div | Mnemonic::Idiv))
@@ -73,7 +92,7 @@ impl Breakpoints {
         }
     }
 
-    pub fn toggle(&mut self) {
+    fn toggle(&mut self) {
         self.are_set = !self.are_set;
         for site in &mut self.sites {
             site.hits_left = HITS;
@@ -90,7 +109,7 @@ impl Breakpoints {
 
     /// Handles a trap, and tells whether a division is about to run. It then runs as a single step,
     /// whose own trap puts the breakpoint back.
-    pub fn is_at_division(&mut self, context: &mut mcontext_t) -> bool {
+    fn is_at_division(&mut self, context: &mut mcontext_t) -> bool {
         context.gregs[REG_EFL as usize] ^= TRAP_FLAG;
         if let Some(index) = self.lifted.take() {
             let site = &mut self.sites[index];

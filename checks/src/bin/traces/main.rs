@@ -5,13 +5,15 @@
 //!
 //! | flag | takes |
 //! |---|---|
-//! | `--full` | more secrets and more calls |
+//! | `--full` | more secrets |
+//! | `--every-call` | prepared, streamed and batch calls too |
 //! | `--key-generation` | that alone, which is tens of millions of steps |
-//! | `--aes` | only the kernel that Valgrind cannot run on AVX2 |
 //! | `--divisions` | every call, but only its divisions, in a build that has kept them all |
 
 mod breakpoints;
+mod code;
 mod registers;
+mod stepper;
 mod tracer;
 
 use std::hint::black_box;
@@ -42,20 +44,14 @@ const BATCH: usize = 3;
 
 fn main() {
     let kems = kems();
-    let (secrets, calls) = if has_flag("--full") {
-        (4, &CALLS[..])
-    } else {
-        (2, &CALLS[..2])
-    };
+    let secrets = if has_flag("--full") { 4 } else { 2 };
+    let every_call = has_flag("--every-call");
     if has_flag("--divisions") {
         return divisions(&kems);
     }
     let generates_keys = has_flag("--key-generation");
-    let tracer = &mut Tracer::new(if generates_keys { 200 << 20 } else { 8 << 20 }, None);
+    let tracer = &mut Tracer::new(if generates_keys { 200 << 20 } else { 32 << 20 }, None);
     planted_leaks(tracer, kems[0].backend());
-    if has_flag("--aes") {
-        return fused_aes_product(tracer, kems[0].backend(), secrets);
-    }
     if generates_keys {
         return kems.into_iter().for_each(|kem| key_generation(tracer, kem));
     }
@@ -66,8 +62,9 @@ fn main() {
     fused_aes_product(tracer, kems[0].backend(), secrets);
     for kem in kems {
         let calls = match is_frodo(kem.set()) {
-            true => frodo_calls(kem.set(), has_flag("--full")),
-            false => calls.to_vec(),
+            true => frodo_calls(kem.set(), every_call),
+            false if every_call => CALLS.to_vec(),
+            false => CALLS[..2].to_vec(),
         };
         whole_calls(tracer, kem, &calls, &scenes(kem, secrets));
     }
@@ -167,7 +164,7 @@ fn matrix_kernels(tracer: &mut Tracer, backend: Backend, secrets: usize) {
     }
     // Without VNNI the back end takes the AVX2 tiles.
     let has_wide_tiles = backend == Backend::Avx512 && is_x86_feature_detected!("avx512vnni");
-    // Wiping the stack is nearly all of the first shape's count, and is the same in each.
+    // The first shape is too small for a tile, so its count is the C library's and the wipe's.
     assert!(
         !has_wide_tiles || avx512_steps[SHAPES.len() - 1] > 2 * avx512_steps[0],
         "AVX-512 code did not run"
@@ -215,6 +212,9 @@ fn whole_calls(tracer: &mut Tracer, kem: Kem, calls: &[Call], scenes: &[Scene]) 
                 call();
                 marker();
             });
+            let mut untraced = scenes[number].clone();
+            untraced.play(call, kem.backend(), &mut workspace, &mut |call| call());
+            assert!(scene == untraced, "tracing changed the call's result");
         });
         let agreement = report(
             &format!("{}, {} {call:?}", kem.backend(), kem.set()),
@@ -245,14 +245,6 @@ fn report(subject: &str, outcome: Result<Agreement, Leak>) -> Agreement {
         Err(Leak::Operand(address)) => ("an address or a division depends on a secret", address),
         Err(Leak::TooLong(address)) => ("the trace is too long", address),
     };
-    let offset = address - image_start() as u64;
+    let offset = address - code::image_start() as u64;
     panic!("{subject}: {finding}; `addr2line -ife PROGRAM {offset:#x}` names the line");
-}
-
-fn image_start() -> usize {
-    unsafe extern "C" {
-        /// The linker puts this at the program's first byte.
-        safe static __ehdr_start: u8;
-    }
-    (&raw const __ehdr_start).addr()
 }

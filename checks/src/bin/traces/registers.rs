@@ -1,4 +1,4 @@
-//! The interrupted code's registers, as Linux saves them for a signal handler.
+//! The traced code's registers, as Linux saves them for a signal handler.
 
 use std::{arch::x86_64::__cpuid_count, array, sync::LazyLock};
 
@@ -27,13 +27,9 @@ pub struct Registers<'a>(&'a mcontext_t);
 
 impl<'a> Registers<'a> {
     /// # Safety
-    /// `context` is a running signal handler's, on a CPU with AVX.
+    /// `context` points to a whole XSAVE area, as a signal handler's does on a CPU with AVX.
     pub unsafe fn new(context: &'a mcontext_t) -> Self {
         Self(context)
-    }
-
-    pub fn instruction_address(&self) -> u64 {
-        self.0.gregs[REG_RIP as usize] as u64
     }
 
     /// The value of a general or mask register, or a hash of a vector register's. Any other counts as

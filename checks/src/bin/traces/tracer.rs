@@ -1,27 +1,22 @@
-//! Single-steps a piece of code once for each secret, and compares what the runs did.
+//! Traces a piece of code once for each secret, and compares what the runs did.
 //!
-//! The CPU's trap flag raises SIGTRAP after every instruction. The handler decodes the next one and
-//! notes its address, the stack pointer, the registers that address or mask its memory operands, and those
-//! that it divides. Stepping inside the process needs so little from the system that the same program
-//! runs on Linux and on the emulated PC.
+//! A step is an instruction's address, the stack pointer, the registers that address or mask its
+//! memory operands, and those that it divides. Tracing inside the process needs so little from the
+//! system that the same program runs on Linux and on the emulated PC.
 
 use std::{
-    arch::asm,
-    ffi::{c_int, c_void},
     hint::black_box,
-    ptr, slice,
+    ptr,
     sync::atomic::{AtomicPtr, Ordering},
 };
 
-use iced_x86::{Decoder, DecoderOptions, EncodingKind, Instruction, Mnemonic, OpKind, Register};
+use iced_x86::{EncodingKind, Instruction, Mnemonic, OpKind, Register};
 
 use crate::{
-    breakpoints::Breakpoints,
+    breakpoints::{self, Breakpoints},
     registers::{Registers, mix},
+    stepper::{self, Stepper},
 };
-
-const CACHE_ENTRIES: usize = 1 << 16;
-const LONGEST_INSTRUCTION: usize = 15;
 
 /// What the runs of one subject had in common.
 pub struct Agreement {
@@ -51,32 +46,30 @@ pub struct Tracer {
     position: usize,
     avx512_steps: usize,
     leak: Option<Leak>,
-    /// Decoded instructions by address, since decoding would take most of a step.
-    cache: Vec<Instruction>,
+    pub stepper: Stepper,
     /// If there are any, they are the only steps.
-    breakpoints: Option<Breakpoints>,
+    pub breakpoints: Option<Breakpoints>,
 }
 
 static ACTIVE: AtomicPtr<Tracer> = AtomicPtr::new(ptr::null_mut());
 
+/// # Safety
+/// The caller runs inside a subject of `compare`, and holds no earlier result.
+pub unsafe fn active<'a>() -> &'a mut Tracer {
+    // SAFETY: `compare` has lent its tracer to `ACTIVE`.
+    unsafe { &mut *ACTIVE.load(Ordering::SeqCst) }
+}
+
 impl Tracer {
     pub fn new(max_steps: usize, breakpoints: Option<Breakpoints>) -> Self {
-        // SAFETY: an all-zero `sigaction` is valid, and the handler has the type that SA_SIGINFO asks for.
-        let status = unsafe {
-            let mut action: libc::sigaction = std::mem::zeroed();
-            action.sa_sigaction = on_trap as *const () as usize;
-            action.sa_flags = libc::SA_SIGINFO;
-            libc::sigaction(libc::SIGTRAP, &action, ptr::null_mut())
-        };
-        assert_eq!(status, 0, "cannot handle SIGTRAP");
         Self {
-            // All the room is taken now, because a signal handler must not allocate.
+            // All the room is taken now, because a step may interrupt the allocator.
             reference: Vec::with_capacity(max_steps),
             recording: false,
             position: 0,
             avx512_steps: 0,
             leak: None,
-            cache: vec![Instruction::default(); CACHE_ENTRIES],
+            stepper: Stepper::new(),
             breakpoints,
         }
     }
@@ -90,16 +83,16 @@ impl Tracer {
     ) -> Result<Agreement, Leak> {
         assert!(secrets > 1, "one run compares nothing");
         self.reference.clear();
-        let mut marker = if self.breakpoints.is_some() {
-            toggle_breakpoints
+        let toggle = if self.breakpoints.is_some() {
+            breakpoints::toggle
         } else {
-            toggle_stepping
+            stepper::toggle
         };
         for secret in 0..secrets {
             (self.recording, self.position, self.avx512_steps) = (secret == 0, 0, 0);
             ACTIVE.store(self, Ordering::SeqCst);
             // Inlined into a peeled loop, the subject would be two pieces of code.
-            black_box(&mut *subject)(secret, &mut marker);
+            black_box(&mut *subject)(secret, &mut || toggle());
             ACTIVE.store(ptr::null_mut(), Ordering::SeqCst);
             if let Some(leak) = self.leak.take() {
                 return Err(leak);
@@ -115,19 +108,15 @@ impl Tracer {
         })
     }
 
-    fn step(&mut self, registers: &Registers) -> Result<(), Leak> {
-        let address = registers.instruction_address();
-        let instruction = &mut self.cache[address as usize % CACHE_ENTRIES];
-        if instruction.ip() != address {
-            // SAFETY: the CPU is about to run this code, and more of the program's image follows any code.
-            let code = unsafe { slice::from_raw_parts(address as *const u8, LONGEST_INSTRUCTION) };
-            *instruction = Decoder::with_ip(64, code, address, DecoderOptions::NONE).decode();
-            assert!(
-                !instruction.is_invalid(),
-                "cannot decode the instruction at {address:#x}"
-            );
+    /// Notes that `instruction` is about to run.
+    pub fn step(&mut self, instruction: &Instruction, registers: &Registers) {
+        if self.leak.is_none() {
+            self.leak = self.follow(instruction, registers).err();
         }
-        let operands = operands(instruction, registers);
+    }
+
+    fn follow(&mut self, instruction: &Instruction, registers: &Registers) -> Result<(), Leak> {
+        let (address, operands) = (instruction.ip(), operands(instruction, registers));
         self.avx512_steps += usize::from(instruction.encoding() == EncodingKind::EVEX);
 
         if self.recording {
@@ -151,37 +140,6 @@ impl Tracer {
     }
 }
 
-#[inline(never)]
-fn toggle_stepping() {
-    // SAFETY: flips the trap flag alone, and `Tracer::new` has installed the handler.
-    unsafe { asm!("pushfq", "xor qword ptr [rsp], 0x100", "popfq") }
-}
-
-fn toggle_breakpoints() {
-    // SAFETY: as in `on_trap`.
-    let tracer = unsafe { &mut *ACTIVE.load(Ordering::SeqCst) };
-    tracer.breakpoints.iter_mut().for_each(Breakpoints::toggle);
-    // Every trace has this step, which shows that the breakpoints work.
-    black_box(black_box(u64::MAX) / black_box(3));
-}
-
-extern "C" fn on_trap(_signal: c_int, _info: *mut libc::siginfo_t, context: *mut c_void) {
-    // SAFETY: a handler's third argument is the interrupted context. Stepping happens only inside
-    // `compare`, on its thread, while it has lent its tracer to `ACTIVE`.
-    let (context, tracer) = unsafe {
-        let context = context.cast::<libc::ucontext_t>();
-        (
-            &mut (*context).uc_mcontext,
-            &mut *ACTIVE.load(Ordering::SeqCst),
-        )
-    };
-    let breakpoints = tracer.breakpoints.as_mut();
-    if breakpoints.is_none_or(|it| it.is_at_division(context)) && tracer.leak.is_none() {
-        // SAFETY: it is this handler's context.
-        tracer.leak = tracer.step(&unsafe { Registers::new(context) }).err();
-    }
-}
-
 /// A hash of the values that must not depend on a secret.
 fn operands(instruction: &Instruction, registers: &Registers) -> u64 {
     let mut hash = registers.read(Register::RSP);
@@ -196,6 +154,13 @@ fn operands(instruction: &Instruction, registers: &Registers) -> u64 {
         // A mask decides which of an operand's addresses are touched.
         Vmaskmovps | Vmaskmovpd | Vpmaskmovd | Vpmaskmovq => note(instruction.op1_register()),
         _ => {}
+    }
+    // All its repetitions are one step. A comparison would stop at a place that this cannot see.
+    if instruction.is_string_instruction() {
+        assert!(instruction.rflags_modified() == 0, "cannot trace a search");
+        if instruction.has_rep_prefix() {
+            note(Register::RCX);
+        }
     }
     for kind in instruction.op_kinds() {
         match kind {
