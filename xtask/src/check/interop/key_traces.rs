@@ -143,16 +143,24 @@ impl Tracer {
         Ok(fs::read(self.folder.path().join("out"))?)
     }
 
-    /// The input is no age file, so the command stops before key generation, whose retries vary.
+    /// The input is missing, so the command stops before its progress bar, which branches on the
+    /// clock, and before key generation, whose retries vary.
     fn compare_identities(&self) -> Result<()> {
         let identity = || {
             let mut goppa = Command::new(&self.goppa);
             goppa.args(["identity", "--output=-", "--recipient=/dev/null"]);
             goppa.read().map(String::into_bytes)
         };
-        let line = ("decrypt --identity=key /dev/null".to_owned(), 1);
-        self.compare("identity", &[identity()?, identity()?], &line)
-            .map(drop)
+        let line = ("decrypt --identity=key missing".to_owned(), 1);
+        let identities = [identity()?, identity()?];
+        let trace = self.compare("identity", &identities, &line)?;
+
+        let [mut mistyped, _] = identities;
+        let last = mistyped.trim_ascii_end().len() - 1;
+        mistyped[last] = if mistyped[last] == b'Q' { b'P' } else { b'Q' };
+        let is_decoded = self.trace(&mistyped, &line)? != trace;
+        ensure!(is_decoded, "the trace ends before the identity's checksum");
+        Ok(())
     }
 
     fn trace(&self, key: &[u8], (arguments, status): &Line) -> Result<Trace> {
