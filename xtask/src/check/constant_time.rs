@@ -92,9 +92,10 @@ fn divisions(_full: bool) -> Result<()> {
 
 /// Valgrind hides some of the CPU's features from AVX2 too. It runs all of the portable back end.
 fn traces(full: bool) -> Result<()> {
-    let frodo = &QUICK_FRODO_SETS[..if full { 2 } else { 1 }];
     for backend in ["avx2", "avx512"] {
         let is_native = present_backends().contains(&backend);
+        // Under Bochs, one set of FrodoKEM takes seven minutes.
+        let frodo = &QUICK_FRODO_SETS[..if full { 2 } else { usize::from(is_native) }];
         tracer(backend, &[&QUICK_SETS, frodo].concat())?
             .args(full.then_some("--full"))
             .args((full || is_native).then_some("--every-call"))

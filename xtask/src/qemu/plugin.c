@@ -39,7 +39,7 @@ enum { COUNT, BLOCKS, ACCESSES, STEPS };
 
 // Straight-line code, as QEMU translated it. Its digest covers its accesses and where it went next.
 struct block {
-    uint64_t start, end, instructions, runs, digest;
+    uint64_t start, last_instruction, end, instructions, runs, digest;
     struct block *next;
 };
 
@@ -67,10 +67,15 @@ static void on_access(unsigned cpu, uint32_t access, uint64_t address, void *unu
     record(address);
 }
 
+// At a page's end QEMU peeks at the next Thumb instruction, and counts those bytes as the last one's.
+static bool falls_through(const struct block *from, const struct block *to) {
+    return from->last_instruction < to->start && to->start <= from->end;
+}
+
 static void on_block(unsigned cpu, void *data) {
     struct block *block = data;
     if (!inside) return;
-    if (running && running->end != block->start) {
+    if (running && !falls_through(running, block)) {
         region.taken++;
         record(running->end);
         record(block->start);
@@ -118,6 +123,7 @@ static void on_translation(uint64_t id, struct tb *tb) {
     *block = (struct block){.start = start, .end = start, .instructions = count};
     for (size_t i = 0; i < count; i++) {
         struct insn *instruction = qemu_plugin_tb_get_insn(tb, i);
+        block->last_instruction = block->end;
         block->end += qemu_plugin_insn_size(instruction);
         if (detail >= ACCESSES)
             qemu_plugin_register_vcpu_mem_cb(instruction, on_access, NO_REGISTERS, READS_AND_WRITES, NULL);
