@@ -8,6 +8,7 @@ mod cpu;
 use super::bitwise_operators;
 use crate::vector::{Shuffle, Vector, exchange_in_lanes};
 use core::arch::{asm, x86_64::*};
+use core::{hint::black_box, mem::MaybeUninit};
 
 pub(crate) use cpu::{Features, wipe_registers};
 
@@ -23,15 +24,24 @@ macro_rules! avx2 {
     };
 }
 
+/// LLVM aligns a frame for a variable, but not for spilled vectors. Those then straddle cache lines,
+/// and in some processes a page, which slows Keccak by a third.
+#[inline(always)]
+fn align_frame() {
+    black_box(&MaybeUninit::<__m256i>::uninit());
+}
+
 #[inline(never)]
 #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
 fn with_avx2<A, B, C, R>(a: A, b: B, c: C, body: impl FnOnce(A, B, C) -> R) -> R {
+    align_frame();
     body(a, b, c)
 }
 
 #[inline(never)]
 #[target_feature(enable = "avx2,bmi1,bmi2,popcnt,avx512f,avx512vl,avx512bw")]
 fn with_avx512<A, B, C, R>(a: A, b: B, c: C, body: impl FnOnce(A, B, C) -> R) -> R {
+    align_frame();
     body(a, b, c)
 }
 
