@@ -6,6 +6,7 @@
 #include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
+#include <valgrind/valgrind.h>
 
 enum { THREADS = 4, FORKS = 8, BATCH = 70, SECONDS_TO_HANG = 120 };
 
@@ -36,6 +37,8 @@ static void fork_and_compare(scene ours, buffer theirs) {
     exchange_batch(ours);
     if (child == 0) {
         memcpy(theirs.bytes, ARG(ours.ciphertext));
+        /* A child has the other threads' memory but not the threads, so it cannot free it all. */
+        VALGRIND_CLO_CHANGE("--leak-check=no");
         _exit(0);
     }
     int status;
@@ -70,5 +73,8 @@ int main(void) {
     for (int i = 0; i < FORKS; i++) fork_and_compare(ours, theirs);
     stop = 1;
     for (int i = 0; i < THREADS; i++) finish(threads[i]);
+    goppa_prepared_free(prepared);
+    free_scene(ours);
+    free_scene(keys);
     return 0;
 }

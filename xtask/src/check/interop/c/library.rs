@@ -9,6 +9,7 @@ use super::{
 use crate::shell::{self, Run};
 
 pub fn check(prefix: &Prefix, full: bool) -> Result<()> {
+    shell::require("valgrind", &["valgrind"])?;
     prefix.install("c")?;
     for file in ["bin", "include/mceliece.h", "lib/libmceliece.so.1"] {
         ensure!(!prefix.path(file).exists(), "{file} came unasked");
@@ -33,7 +34,6 @@ pub fn check(prefix: &Prefix, full: bool) -> Result<()> {
     }
 
     println!("No leak or stray access under Memcheck");
-    shell::require("valgrind", &["valgrind"])?;
     let memcheck = |name| -> Result<_> {
         let mut valgrind = prefix.command("valgrind");
         valgrind.args(["--quiet", "--error-exitcode=1", "--leak-check=full"]);
