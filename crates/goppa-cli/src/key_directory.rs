@@ -17,7 +17,7 @@ pub fn install(recipient: &Recipient) -> Result<()> {
     // The name fixes the keys, so only a copy or a damaged file is ever replaced.
     let path = path(recipient.fingerprint())?;
     let file = Output::new(&path, Format::Pem, Access::Public, true)?;
-    output::write_all(&[(file, &recipient.encode())])
+    output::write_all(&[(file, &[&recipient.encode()])])
 }
 
 pub fn find(fingerprint: &[u8], backend: Backend) -> Result<Recipient> {

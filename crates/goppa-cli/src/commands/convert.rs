@@ -1,7 +1,6 @@
 //! `goppa convert`.
 
 use goppa::key_file::{Format, KeyFile};
-use zeroize::Zeroizing;
 
 use crate::{
     args::{Convert, Kind},
@@ -42,5 +41,5 @@ pub fn convert(args: &Convert) -> Result<()> {
         secret.as_ref().map_or(&[][..], |bytes| bytes.as_bytes()),
         public.as_deref().unwrap_or_default(),
     ];
-    output::write_all(&[(file, &Zeroizing::new(pieces.concat()))])
+    output::write_all(&[(file, &pieces)])
 }

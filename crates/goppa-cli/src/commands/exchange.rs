@@ -25,8 +25,8 @@ pub fn encap(args: &Encap, backend: Backend) -> Result<()> {
     let public = Input::read(&args.public)?.parse(|file| PublicKey::decode(file, args.set))?;
     let (ciphertext, shared) = public.with_backend(backend)?.encapsulate()?;
     output::write_all(&[
-        (shared_file, shared.as_bytes()),
-        (ciphertext_file, &ciphertext),
+        (shared_file, &[shared.as_bytes()]),
+        (ciphertext_file, &[&ciphertext]),
     ])
 }
 
@@ -43,5 +43,5 @@ pub fn decap(args: &Decap, backend: Backend) -> Result<()> {
     let secret = secret.with_backend(backend)?;
     let shared =
         Input::read(&args.ciphertext)?.parse(|ciphertext| secret.decapsulate(ciphertext))?;
-    output::write_all(&[(shared_file, shared.as_bytes())])
+    output::write_all(&[(shared_file, &[shared.as_bytes()])])
 }

@@ -27,8 +27,8 @@ pub fn identity(args: &args::Identity, backend: Backend) -> Result<()> {
 
     let identity = Identity::generate()?.with_backend(backend)?;
     output::write_all(&[
-        (identity_file, identity.encode().as_ref()),
-        (recipient_file, &identity.recipient()?.encode()),
+        (identity_file, &[identity.encode().as_ref()]),
+        (recipient_file, &[&identity.recipient()?.encode()]),
     ])
 }
 
@@ -48,7 +48,7 @@ fn rebuild(identity: &Path, output: &Path, force: bool, backend: Backend) -> Res
     output::check_distinct(&[("--identity", identity), ("--output", output)])?;
     let file = Output::new(output, Format::Pem, Access::Public, force)?;
     let recipient = Input::read(identity)?.identity(backend)?.recipient()?;
-    output::write_all(&[(file, &recipient.encode())])?;
+    output::write_all(&[(file, &[&recipient.encode()])])?;
     if stdio::is_standard(output) {
         // Standard output holds the file alone.
         let _ = writeln!(io::stderr(), "{recipient}");

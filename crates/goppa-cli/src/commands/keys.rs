@@ -30,8 +30,8 @@ pub fn keygen(args: &Keygen, backend: Backend) -> Result<()> {
     };
     // The secret key goes first: if the process is killed in between, it can rebuild the other.
     output::write_all(&[
-        (secret_file, secret.encode(format)?.as_bytes()),
-        (public_file, &public.encode(format)?),
+        (secret_file, &[secret.encode(format)?.as_bytes()]),
+        (public_file, &[&public.encode(format)?]),
     ])
 }
 
@@ -47,5 +47,5 @@ pub fn pubkey(args: &Pubkey, backend: Backend) -> Result<()> {
             .with_backend(backend)?
             .public_key()
     })?;
-    output::write_all(&[(public_file, &public.encode(format)?)])
+    output::write_all(&[(public_file, &[&public.encode(format)?])])
 }

@@ -4,7 +4,7 @@
 //! If a later step fails, the earlier renames are undone.
 
 use std::{
-    fs,
+    fs::{self, File},
     io::{self, Write},
     path::Path,
 };
@@ -14,21 +14,24 @@ use tempfile::{Builder, TempPath};
 use super::{Access, Output, Target, create_beside, folder_of};
 use crate::failure::Result;
 
-pub fn write_all(outputs: &[(Output, &[u8])]) -> Result<()> {
+/// A file's contents. Joining them would copy a secret, and `memcpy` leaves it in registers.
+type Pieces<'a> = &'a [&'a [u8]];
+
+pub fn write_all(outputs: &[(Output, Pieces)]) -> Result<()> {
     let mut staged = Vec::new();
-    for (output, bytes) in outputs {
+    for (output, pieces) in outputs {
         if let Target::File(path) = &output.target {
             staged.push((
                 output,
                 path,
-                stage(path, bytes, output.access).map_err(|error| output.blame(error))?,
+                stage(path, pieces, output.access).map_err(|error| output.blame(error))?,
             ));
         }
     }
     // A stream cannot be taken back, but it is far likelier to fail than a rename.
-    for (output, bytes) in outputs {
+    for (output, pieces) in outputs {
         if let Target::Stream(stream) = &output.target {
-            Write::write_all(&mut &*stream, bytes).map_err(|error| output.blame(error))?;
+            write_pieces(stream, pieces).map_err(|error| output.blame(error))?;
         }
     }
     let mut installed = Vec::new();
@@ -44,9 +47,13 @@ pub fn write_all(outputs: &[(Output, &[u8])]) -> Result<()> {
     Ok(())
 }
 
-fn stage(target: &Path, bytes: &[u8], access: Access) -> io::Result<TempPath> {
-    let mut file = create_beside(target, access)?;
-    file.as_file_mut().write_all(bytes)?;
+fn write_pieces(mut file: &File, pieces: Pieces) -> io::Result<()> {
+    pieces.iter().try_for_each(|piece| file.write_all(piece))
+}
+
+fn stage(target: &Path, pieces: Pieces, access: Access) -> io::Result<TempPath> {
+    let file = create_beside(target, access)?;
+    write_pieces(file.as_file(), pieces)?;
     file.as_file().sync_all()?;
     Ok(file.into_temp_path())
 }
@@ -118,7 +125,7 @@ mod tests {
                     Output::new(path, Format::Raw, Access::Secret, true)
                         .ok()
                         .unwrap(),
-                    &b"new"[..],
+                    &[&b"new"[..]][..],
                 )
             });
             fs::create_dir(&second).unwrap();

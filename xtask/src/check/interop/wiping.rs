@@ -6,7 +6,7 @@ use std::{ffi::OsStr, process::Command};
 use anyhow::Result;
 
 use crate::{
-    check::native_backends,
+    check::{has_avx512, native_backends},
     cli,
     shell::{self, Run},
 };
@@ -28,6 +28,13 @@ pub const OPERATIONS: [&str; 6] = [
 /// The set inside an age identity, and what is done with one.
 pub const AGE_SET: &str = "mceliece6688128f";
 pub const AGE_OPERATIONS: [&str; 3] = ["age-identity", "age-encrypt", "age-decrypt"];
+
+/// With AVX-512, glibc copies in 256 bits on some CPUs and in 512 on others. The two leave different
+/// bytes in the registers.
+const MEMCPYS: [&str; 2] = [
+    "glibc.cpu.hwcaps=Prefer_No_AVX512",
+    "glibc.cpu.hwcaps=-Prefer_No_AVX512",
+];
 
 /// Searches after each of `operations`, on each back end of this CPU. Of `subject`, the program,
 /// the arguments and the environment count.
@@ -62,14 +69,18 @@ pub fn scan(subject: &Command, sets: &[&str], operations: &[&str]) -> Result<()>
             .map(|name| option("operation", name.as_ref())),
     );
     options.push(option("preload", library.as_ref()));
+    let copies = if has_avx512() { &MEMCPYS[..] } else { &[""] };
     for backend in native_backends() {
-        let environment = subject.get_envs();
-        Command::new(shell::target("checks").join("release/scan"))
-            .envs(environment.filter_map(|(name, value)| Some((name, value?))))
-            .arg(backend)
-            .args(sets)
-            .args(&options)
-            .run()?;
+        for tunables in copies {
+            let environment = subject.get_envs();
+            Command::new(shell::target("checks").join("release/scan"))
+                .envs(environment.filter_map(|(name, value)| Some((name, value?))))
+                .env("GLIBC_TUNABLES", tunables)
+                .arg(backend)
+                .args(sets)
+                .args(&options)
+                .run()?;
+        }
     }
     Ok(())
 }
