@@ -120,13 +120,10 @@ mod tests {
             if let Some(old) = old {
                 fs::write(&first, old).unwrap();
             }
+            let contents: Pieces = &[b"new"];
             let outputs = [&first, &second].map(|path| {
-                (
-                    Output::new(path, Format::Raw, Access::Secret, true)
-                        .ok()
-                        .unwrap(),
-                    &[&b"new"[..]][..],
-                )
+                let output = Output::new(path, Format::Raw, Access::Secret, true);
+                (output.ok().unwrap(), contents)
             });
             fs::create_dir(&second).unwrap();
 
