@@ -50,8 +50,9 @@ fn by_blocks<const SIDE: usize>(
 ) {
     let (rows, columns) = (from.rows.min(SIDE), from.columns.min(SIDE));
     let starts = |len: usize, side: usize| (0..len).step_by(SIDE).map(move |i| i.min(len - side));
-    for j in starts(from.columns, columns) {
-        for i in starts(from.rows, rows) {
+    // Along the source's rows: on Zen 5, scattered loads cost more than scattered stores.
+    for i in starts(from.rows, rows) {
+        for j in starts(from.columns, columns) {
             let source = &from.words[i * from.stride + j..];
             let target = &mut to.words[j * to.stride + i..];
             if (rows, columns) == (SIDE, SIDE) {
