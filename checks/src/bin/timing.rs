@@ -45,6 +45,15 @@ fn sort(samples: &mut [(f64, usize)]) -> f64 {
     samples[samples.len() / 2].0
 }
 
+/// Reads both inputs, whichever is chosen. A plain copy would leave the cache in a state that depends
+/// on the class, and then even equal keys at two addresses differ in time.
+fn select(chosen: &mut [u8], [first, second]: [&[u8]; 2], class: usize) {
+    let mask = black_box([0, u8::MAX][class]);
+    for ((byte, first), second) in chosen.iter_mut().zip(first).zip(second) {
+        *byte = first ^ (mask & (first ^ second));
+    }
+}
+
 /// The largest t, and the median time in seconds. Class 1 then waits for `delay` seconds.
 fn measure(kem: Kem, classes: [Input; 2], delay: f64, workspace: &mut [u8]) -> (f64, f64) {
     // Both classes use the same addresses.
@@ -55,8 +64,8 @@ fn measure(kem: Kem, classes: [Input; 2], delay: f64, workspace: &mut [u8]) -> (
         .into_iter()
         .map(|byte| usize::from(byte & 1))
     {
-        secret.copy_from_slice(classes[class].0);
-        ciphertext.copy_from_slice(classes[class].1);
+        select(&mut secret, classes.map(|input| input.0), class);
+        select(&mut ciphertext, classes.map(|input| input.1), class);
         let wait = black_box([0.0, delay][class]);
         let start = Instant::now();
         slices::decapsulate(kem, &secret, &ciphertext, &mut shared, workspace).unwrap();
