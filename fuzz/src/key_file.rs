@@ -1,8 +1,8 @@
 //! Key files in every format, and names. Whatever is read must survive being written and read again.
 
 use goppa::{
-    Backend, ParameterSet, PublicKey, SecretKey,
-    key_file::{Format, KeyFile},
+    Backend, Error, ParameterSet, PublicKey, SecretKey,
+    key_file::{Format, KeyFile, Problem},
 };
 
 use crate::{Target, explained, runs};
@@ -39,13 +39,30 @@ fn run(input: &[u8]) {
     if let Some(key) = public
         && let Some(file) = explained(key.encode(format))
     {
-        assert_eq!(PublicKey::decode(&file, Some(key.set())), Ok(key));
+        if format == Format::Raw && imitates_another_format(&file) {
+            assert_eq!(PublicKey::from_bytes(key.set(), &file), Ok(key));
+        } else {
+            assert_eq!(PublicKey::decode(&file, Some(key.set())), Ok(key));
+        }
     }
     if let Some(key) = secret
         && let Some(file) = explained(key.encode(format))
     {
-        assert_eq!(SecretKey::decode(file.as_bytes(), Some(key.set())), Ok(key));
+        let file = file.as_bytes();
+        if format == Format::Raw && imitates_another_format(file) {
+            assert_eq!(SecretKey::from_bytes(key.set(), file), Ok(key));
+        } else {
+            assert_eq!(SecretKey::decode(file, Some(key.set())), Ok(key));
+        }
     }
+}
+
+/// A raw key has no frame, so a made-up one can be text or open like DER, and is then read as that.
+fn imitates_another_format(raw_key: &[u8]) -> bool {
+    !matches!(
+        KeyFile::decode(raw_key, None),
+        Err(Error::KeyFile(Problem::SetNeeded { .. }))
+    )
 }
 
 fn names(name: &str) {
@@ -100,5 +117,9 @@ fn seeds() -> Vec<Vec<u8>> {
     let seed = |(format, (set, file)): (u8, (u8, Vec<u8>))| {
         [vec![set, format], runs::fold(&file)].concat()
     };
-    (0..).zip(files).map(seed).collect()
+    let text = vec![b'?'; McEliece348864f.secret_key_len()];
+    let text_key = SecretKey::from_bytes(McEliece348864f, &text).unwrap();
+    let der = text_key.encode(Format::Der).unwrap().as_bytes().to_vec();
+    let in_each_format = (0..FORMATS.len() as u8).map(|format| (format, (u8::MAX, der.clone())));
+    (0..).zip(files).chain(in_each_format).map(seed).collect()
 }

@@ -267,6 +267,15 @@ fn each_other_problem_is_named() {
 }
 
 #[test]
+fn text_as_long_as_a_key_is_a_key_only_in_a_frame() {
+    let text = vec![b'?'; SMALL.secret_key_len()];
+    assert_eq!(problem(&text, Some(SMALL)), Problem::NotPem);
+    let key = SecretKey::from_bytes(SMALL, &text).unwrap();
+    let der = key.encode(Format::Der).unwrap();
+    assert_eq!(SecretKey::decode(der.as_bytes(), None), Ok(key));
+}
+
+#[test]
 fn hex_and_base64_are_named() {
     let mut raw = secret_file(Format::Raw);
     // As text, these bytes open like DER.
