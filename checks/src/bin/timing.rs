@@ -6,6 +6,7 @@
 use std::{hint::black_box, time::Instant};
 
 use goppa::{Kem, slices};
+use goppa_arch::ct::Mask;
 use goppa_checks::{
     kems,
     scene::{Scene, noise},
@@ -48,9 +49,9 @@ fn sort(samples: &mut [(f64, usize)]) -> f64 {
 /// Reads both inputs, whichever is chosen. A plain copy would leave the cache in a state that depends
 /// on the class, and then even equal keys at two addresses differ in time.
 fn select(chosen: &mut [u8], [first, second]: [&[u8]; 2], class: usize) {
-    let mask = black_box([0, u8::MAX][class]);
-    for ((byte, first), second) in chosen.iter_mut().zip(first).zip(second) {
-        *byte = first ^ (mask & (first ^ second));
+    let is_second = Mask::bit(class as u32, 0);
+    for ((byte, &first), &second) in chosen.iter_mut().zip(first).zip(second) {
+        *byte = is_second.select(second.into(), first.into()) as u8;
     }
 }
 
