@@ -1,8 +1,9 @@
-//! Key files in every format, and names. Whatever is read must survive being written and read again.
+//! Key files in every format, and names. Whatever is read must survive being written and read again,
+//! by `from_bytes` if it is a raw key that looks like another format.
 
 use goppa::{
-    Backend, Error, ParameterSet, PublicKey, SecretKey,
-    key_file::{Format, KeyFile, Problem},
+    Backend, ParameterSet, PublicKey, SecretKey,
+    key_file::{Format, KeyFile},
 };
 
 use crate::{Target, explained, runs};
@@ -39,7 +40,7 @@ fn run(input: &[u8]) {
     if let Some(key) = public
         && let Some(file) = explained(key.encode(format))
     {
-        if format == Format::Raw && imitates_another_format(&file) {
+        if format == Format::Raw && may_imitate_another_format(&file) {
             assert_eq!(PublicKey::from_bytes(key.set(), &file), Ok(key));
         } else {
             assert_eq!(PublicKey::decode(&file, Some(key.set())), Ok(key));
@@ -49,7 +50,7 @@ fn run(input: &[u8]) {
         && let Some(file) = explained(key.encode(format))
     {
         let file = file.as_bytes();
-        if format == Format::Raw && imitates_another_format(file) {
+        if format == Format::Raw && may_imitate_another_format(file) {
             assert_eq!(SecretKey::from_bytes(key.set(), file), Ok(key));
         } else {
             assert_eq!(SecretKey::decode(file, Some(key.set())), Ok(key));
@@ -58,11 +59,16 @@ fn run(input: &[u8]) {
 }
 
 /// A raw key has no frame, so a made-up one can be text or open like DER, and is then read as that.
-fn imitates_another_format(raw_key: &[u8]) -> bool {
-    !matches!(
-        KeyFile::decode(raw_key, None),
-        Err(Error::KeyFile(Problem::SetNeeded { .. }))
-    )
+/// The rule is put a little wider here than in the library, which must not judge itself.
+fn may_imitate_another_format(raw_key: &[u8]) -> bool {
+    let start = &raw_key[..256];
+    let is_layout = |byte| b" \t\r\n\0\xef\xbb\xbf\xfe\xff".contains(byte);
+    let mut visible = start.iter().filter(|byte| !is_layout(byte)).peekable();
+    let is_text = visible.peek().is_some() && visible.all(u8::is_ascii_graphic);
+    // An OID's tag and length, then 1.0 or 1.3.
+    let is_oid = |bytes: &[u8]| matches!(bytes, [0x06, _, 0x28 | 0x2b]);
+    let has = |word: &[u8]| raw_key.windows(word.len()).any(|bytes| bytes == word);
+    is_text || start[..32].windows(3).any(is_oid) || has(b"-BEGIN") || has(b"-\0B\0E\0G")
 }
 
 fn names(name: &str) {
