@@ -1,6 +1,9 @@
-//! Routes PQClean's requests for random bytes through `src/pqclean.rs`, which can answer with a seed.
+//! Routes the C peers' requests for random bytes through `src/generator.rs`.
 
 fn main() {
-    println!("cargo::rustc-link-arg=-Wl,--wrap=PQCRYPTO_RUST_randombytes");
+    let libmceliece = "--export-dynamic-symbol=randombytes_internal_void_voidstar_longlong";
+    for option in ["--wrap=PQCRYPTO_RUST_randombytes", libmceliece] {
+        println!("cargo::rustc-link-arg-bin=goppa-bench=-Wl,{option}");
+    }
     println!("cargo::rerun-if-changed=build.rs");
 }

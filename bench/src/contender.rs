@@ -1,5 +1,7 @@
 //! What the race asks of each library.
 
+use crate::generator::Source;
+
 /// Items in a batch, and ciphertexts that each contender keeps to decapsulate.
 pub const BATCH: usize = 64;
 
@@ -19,8 +21,7 @@ pub trait Contender {
     /// Generates a key pair of the set without `f`, and returns the secret key.
     fn generate_systematic(&self, seed: &Seed) -> Vec<u8>;
 
-    /// Encapsulates with system randomness.
-    fn encapsulate(&self);
+    fn encapsulate(&self, source: Source);
 
     /// Decapsulates one of the kept ciphertexts.
     fn decapsulate(&self, index: usize);
@@ -29,12 +30,12 @@ pub trait Contender {
         self.decapsulate(index);
     }
 
-    fn encapsulate_batch(&self) {
-        (0..BATCH).for_each(|_| self.encapsulate());
+    fn encapsulate_batch(&self, count: usize) {
+        (0..count).for_each(|_| self.encapsulate(Source::System));
     }
 
-    fn decapsulate_batch(&self) {
-        (0..BATCH).for_each(|index| self.decapsulate_prepared(index));
+    fn decapsulate_batch(&self, count: usize) {
+        (0..count).for_each(|index| self.decapsulate_prepared(index % BATCH));
     }
 
     /// A fresh ciphertext and its shared secret, for another library to check. Not timed.

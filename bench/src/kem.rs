@@ -9,15 +9,20 @@ use crate::{
     Operation,
     contender::{BATCH, Contender, Seed},
     floor,
-    ours::{Goppa, Threads},
+    generator::Source,
+    libmceliece,
+    ours::Goppa,
     pq_mceliece, pqclean,
 };
 
 /// Without `f` the number of attempts varies widely with the seed, so all sides get the same ones.
 const SYSTEMATIC_SEEDS: usize = 20;
 
-/// A batch long enough that each of two threads has whole passes over the key.
+/// A batch long enough that each of two threads has whole groups.
 const LONG_BATCH: usize = 1024;
+
+/// The shortest batch, and those at which a batch begins to be done in groups, or to need two.
+const SHORT_BATCHES: [usize; 8] = [2, 6, 12, 17, 24, 32, 40, 70];
 
 /// The runner that stands for the least an operation can cost.
 const FLOOR: &str = "floor";
@@ -25,25 +30,26 @@ const FLOOR: &str = "floor";
 /// Every library at one size, all with the same key pair.
 pub struct Field {
     size: String,
-    /// The best back end first, then AVX2 if that is another.
+    /// Every vector back end that this CPU runs, the best first.
     ours: Vec<Goppa>,
-    peers: [Box<dyn Contender>; 2],
+    peers: [Box<dyn Contender>; 3],
 }
 
 impl Field {
     pub fn new(size: &str) -> Self {
         let seed: Seed = rand::random();
-        let mut backends = vec![Backend::best(), Backend::Avx2];
-        backends.dedup();
+        let backends = [Backend::Gfni, Backend::Avx512, Backend::Avx2];
         let field = Self {
             size: size.to_owned(),
             ours: backends
                 .into_iter()
+                .filter(|backend| backend.is_available())
                 .map(|backend| Goppa::new(size, &seed, backend))
                 .collect(),
             peers: [
                 pqclean::contender(size, &seed),
                 pq_mceliece::contender(size, &seed),
+                libmceliece::contender(size, &seed),
             ],
         };
         let sides = Vec::from_iter(field.contenders());
@@ -95,16 +101,21 @@ impl Field {
                 );
                 row.compare(".keygen", |name| times[name].mean);
             }
-            Operation::Encap => {
+            Operation::Encap | Operation::EncapCheap => {
+                let (key, source) = match operation {
+                    Operation::Encap => ("f.encap", Source::System),
+                    _ => ("f.encap_cheap", Source::Cheap),
+                };
                 // Each further sampling attempt adds a step to the time. At 6688128 just half the calls
                 // need over two, so the median stands on the edge of a step: the mean is the steadier.
-                let mut runners = self.runners(&|side, _| side.encapsulate());
+                let encapsulate = |side: &dyn Contender, _| side.encapsulate(source);
+                let mut runners = self.runners(&encapsulate);
                 let read_key = |_| floor::read_once(best.public.as_bytes());
                 runners.push((FLOOR, Box::new(read_key)));
                 let times = race(Plan::bursts(500, 32), runners);
-                row.compare_with_floor("f.encap", &times);
+                row.compare_with_floor(key, &times);
                 let peer = self.fastest_peer(|name| times[name].mean);
-                row.put("f.encap.mean_speedup", peer / times[best.name()].mean);
+                row.put(&format!("{key}.mean_speedup"), peer / times[best.name()].mean);
             }
             Operation::Decap => {
                 let mut runners = self.runners(&|side, index| side.decapsulate(index % BATCH));
@@ -117,12 +128,14 @@ impl Field {
                 row.compare("f.decap_prepared", |name| times[name].median);
             }
             Operation::EncapBatch => {
-                let runners = self.runners(&|side, _| side.encapsulate_batch());
-                row.batch("f.encap_batch", runners, Goppa::encapsulate_many);
+                let single = |_| best.encapsulate(Source::System);
+                let batch: Batch = |side, count| side.encapsulate_batch(count);
+                row.batches("f.encap_batch", single, batch, Goppa::encapsulate_on_threads);
             }
             Operation::DecapBatch => {
-                let runners = self.runners(&|side, _| side.decapsulate_batch());
-                row.batch("f.decap_batch", runners, Goppa::decapsulate_many);
+                let single = |index| best.decapsulate_prepared(index % BATCH);
+                let batch: Batch = |side, count| side.decapsulate_batch(count);
+                row.batches("f.decap_batch", single, batch, Goppa::decapsulate_on_threads);
             }
             Operation::Shake256 => {}
         }
@@ -155,7 +168,8 @@ impl Row<'_> {
             self.put(&format!("{key}.{name}_microseconds"), time(name));
         }
         let peer = field.fastest_peer(&time);
-        for (prefix, name) in [("", field.ours[0].name()), ("avx2_", Backend::Avx2.name())] {
+        let named = field.ours.iter().map(|ours| (format!("{}_", ours.name()), ours.name()));
+        for (prefix, name) in named.chain([(String::new(), field.ours[0].name())]) {
             self.put(&format!("{key}.{prefix}microseconds"), time(name));
             self.put(&format!("{key}.{prefix}speedup"), peer / time(name));
         }
@@ -169,21 +183,32 @@ impl Row<'_> {
         self.put(&format!("{key}.over_floor"), ours / floor);
     }
 
-    /// Races a batch call against the peers, and then against its twin on two threads.
-    fn batch(&mut self, key: &str, runners: Vec<Runner>, sized: fn(&Goppa, usize, Threads)) {
-        let best = &self.field.ours[0];
-        let times = race(Plan::bursts(15, 4), runners);
-        self.compare(key, |name| times[name].median / BATCH as f64);
+    /// Races a batch call against the peers, against itself on two threads, and against single calls.
+    fn batches(&mut self, key: &str, single: impl Fn(usize), batch: Batch, on_threads: fn(&Goppa, usize)) {
+        let (field, long_key) = (self.field, format!("{key}_{LONG_BATCH}"));
+        let best = &field.ours[0];
+        for (key, count, plan) in [(key, BATCH, Plan::bursts(15, 4)), (&long_key, LONG_BATCH, Plan::singles(7))] {
+            let times = race(plan, field.runners(&|side, _| batch(side, count)));
+            self.compare(key, |name| times[name].median / count as f64);
 
-        // Long turns, as under a server's load: the system takes milliseconds to spread woken threads.
-        for (len, unit) in [(BATCH, "two_thread"), (LONG_BATCH, "long_two_thread")] {
-            let runners: Vec<Runner> = vec![
-                ("one", Box::new(|_| sized(best, len, Threads::One))),
-                ("two", Box::new(|_| sized(best, len, Threads::Pool))),
-            ];
-            let times = race(Plan::bursts(15, 4 * LONG_BATCH / len), runners);
-            let speedup = times["one"].median / times["two"].median;
-            self.put(&format!("{key}.{unit}_speedup"), speedup);
+            // Long turns, as under a server's load: the system takes milliseconds to spread woken threads.
+            let plan = Plan::bursts(15, 4 * LONG_BATCH / count);
+            let gain = gain(plan, |_| batch(best, count), |_| on_threads(best, count));
+            self.put(&format!("{key}.two_thread_speedup"), gain);
         }
+        let gains = SHORT_BATCHES.map(|count| {
+            gain(Plan::bursts(30, 3), |_| (0..count).for_each(&single), |_| batch(best, count))
+        });
+        let least = gains.into_iter().fold(f64::INFINITY, f64::min);
+        self.put(&format!("{key}.least_gain_when_short"), least);
     }
+}
+
+/// Makes a side's batch call on so many items.
+type Batch = fn(&dyn Contender, usize);
+
+/// The time of `before` over that of `after`.
+fn gain(plan: Plan, before: impl FnMut(usize), after: impl FnMut(usize)) -> f64 {
+    let times = race(plan, vec![("before", Box::new(before)), ("after", Box::new(after))]);
+    times["before"].median / times["after"].median
 }

@@ -2,8 +2,10 @@
 
 mod contender;
 mod floor;
+mod generator;
 mod hash;
 mod kem;
+mod libmceliece;
 mod ours;
 mod pq_mceliece;
 mod pqclean;
@@ -12,7 +14,7 @@ use std::{process::ExitCode, thread};
 
 use clap::{Parser, ValueEnum};
 use goppa::Backend;
-use goppa_kit::{race::Figures, transcript::SIZES};
+use goppa_kit::{race::{self, Figures}, transcript::SIZES};
 use peer::STACK;
 
 #[derive(Parser)]
@@ -31,6 +33,7 @@ enum Operation {
     Keygen,
     KeygenSystematic,
     Encap,
+    EncapCheap,
     Decap,
     DecapPrepared,
     EncapBatch,
@@ -43,8 +46,7 @@ fn measure(options: &Options) -> Figures {
         [] => Operation::value_variants(),
         chosen => chosen,
     };
-    let has_avx512 = f64::from(Backend::Avx512.is_available());
-    let mut figures = Figures::from([("machine.avx512.present".to_owned(), has_avx512)]);
+    let mut figures = race::machine();
     if operations.contains(&Operation::Shake256) {
         hash::measure(&mut figures);
     }

@@ -5,11 +5,7 @@ use std::hint::black_box;
 use goppa::{Backend, Kem, ParameterSet, PreparedKey, PublicKey, SecretKey};
 
 use crate::contender::{BATCH, Contender, Seed};
-
-pub enum Threads {
-    One,
-    Pool,
-}
+use crate::generator::{Cheap, Source};
 
 pub struct Goppa {
     systematic: Kem,
@@ -38,21 +34,16 @@ impl Goppa {
         }
     }
 
-    pub fn encapsulate_many(&self, count: usize, threads: Threads) {
-        let items = match threads {
-            Threads::One => self.public.encapsulate_batch(count),
-            Threads::Pool => self.public.par_encapsulate_batch(count),
-        };
-        black_box(items.unwrap());
+    pub fn encapsulate_on_threads(&self, count: usize) {
+        black_box(self.public.par_encapsulate_batch(count).unwrap());
     }
 
-    pub fn decapsulate_many(&self, count: usize, threads: Threads) {
-        let ciphertexts: Vec<_> = self.ciphertexts.iter().cycle().take(count).collect();
-        let secrets = match threads {
-            Threads::One => self.prepared.decapsulate_batch(&ciphertexts),
-            Threads::Pool => self.prepared.par_decapsulate_batch(&ciphertexts),
-        };
-        black_box(secrets.unwrap());
+    pub fn decapsulate_on_threads(&self, count: usize) {
+        black_box(self.prepared.par_decapsulate_batch(&self.batch(count)).unwrap());
+    }
+
+    fn batch(&self, count: usize) -> Vec<&Vec<u8>> {
+        self.ciphertexts.iter().cycle().take(count).collect()
     }
 }
 
@@ -70,8 +61,15 @@ impl Contender for Goppa {
         secret.as_bytes().to_vec()
     }
 
-    fn encapsulate(&self) {
-        black_box(self.public.encapsulate().unwrap());
+    fn encapsulate(&self, source: Source) {
+        let sent = match source {
+            Source::System => self.public.encapsulate(),
+            Source::Cheap => self.public.encapsulate_with(&mut |request: &mut [u8]| {
+                Cheap::fill(request);
+                Ok(())
+            }),
+        };
+        black_box(sent.unwrap());
     }
 
     fn decapsulate(&self, index: usize) {
@@ -82,12 +80,12 @@ impl Contender for Goppa {
         black_box(self.prepared.decapsulate(&self.ciphertexts[index]).unwrap());
     }
 
-    fn encapsulate_batch(&self) {
-        black_box(self.public.encapsulate_batch(BATCH).unwrap());
+    fn encapsulate_batch(&self, count: usize) {
+        black_box(self.public.encapsulate_batch(count).unwrap());
     }
 
-    fn decapsulate_batch(&self) {
-        black_box(self.prepared.decapsulate_batch(&self.ciphertexts).unwrap());
+    fn decapsulate_batch(&self, count: usize) {
+        black_box(self.prepared.decapsulate_batch(&self.batch(count)).unwrap());
     }
 
     fn seal(&self) -> (Vec<u8>, Vec<u8>) {

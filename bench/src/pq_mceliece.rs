@@ -6,6 +6,7 @@ use pq_mceliece::{Algorithm, Ciphertext, EncapsulationKey, PreparedDecapsulation
 use rand::{rand_core::UnwrapErr, rngs::SysRng};
 
 use crate::contender::{BATCH, Contender, Seed};
+use crate::generator::{Cheap, Source};
 
 struct PqMcEliece {
     systematic: Algorithm,
@@ -41,8 +42,12 @@ impl Contender for PqMcEliece {
         secret.value().to_vec()
     }
 
-    fn encapsulate(&self) {
-        black_box(self.public.encapsulate(UnwrapErr(SysRng)).unwrap());
+    fn encapsulate(&self, source: Source) {
+        let sent = match source {
+            Source::System => self.public.encapsulate(UnwrapErr(SysRng)),
+            Source::Cheap => self.public.encapsulate(Cheap),
+        };
+        black_box(sent.unwrap());
     }
 
     fn decapsulate(&self, index: usize) {

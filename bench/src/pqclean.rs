@@ -1,16 +1,12 @@
 //! PQClean's AVX2 code, through the crate `pqcrypto-classicmceliece`.
 
-use std::{cell::Cell, ffi::c_int, hint::black_box};
+use std::{ffi::c_int, hint::black_box, slice};
 
 use pqcrypto_classicmceliece as pq;
 use pqcrypto_traits::kem::{Ciphertext, SecretKey, SharedSecret};
 
 use crate::contender::{BATCH, Contender, Seed};
-
-thread_local! {
-    /// The answer to PQClean's next request for random bytes.
-    static NEXT_SEED: Cell<Option<Seed>> = const { Cell::new(None) };
-}
+use crate::generator::{self, Source};
 
 unsafe extern "C" {
     fn __real_PQCRYPTO_RUST_randombytes(output: *mut u8, len: usize) -> c_int;
@@ -22,14 +18,13 @@ unsafe extern "C" {
 /// `output` is valid for writing `len` bytes.
 #[unsafe(no_mangle)]
 unsafe extern "C" fn __wrap_PQCRYPTO_RUST_randombytes(output: *mut u8, len: usize) -> c_int {
-    let Some(seed) = NEXT_SEED.take() else {
-        // SAFETY: the wrapped function has this function's contract.
-        return unsafe { __real_PQCRYPTO_RUST_randombytes(output, len) };
-    };
-    assert_eq!(len, seed.len(), "key generation starts by drawing a seed");
-    // SAFETY: `output` has room for `len` bytes, which is the seed's length.
-    unsafe { output.copy_from_nonoverlapping(seed.as_ptr(), len) };
-    0
+    // SAFETY: the caller's promise, which is also what the wrapped function needs.
+    unsafe {
+        match generator::answer(slice::from_raw_parts_mut(output, len)) {
+            true => 0,
+            false => __real_PQCRYPTO_RUST_randombytes(output, len),
+        }
+    }
 }
 
 /// The crate has one module a set, with no trait over them.
@@ -51,12 +46,12 @@ macro_rules! contender {
             }
 
             fn generate_systematic(&self, seed: &Seed) -> Vec<u8> {
-                NEXT_SEED.set(Some(*seed));
+                generator::offer(seed);
                 pq::$systematic::keypair().1.as_bytes().to_vec()
             }
 
-            fn encapsulate(&self) {
-                black_box(pq::$f::encapsulate(&self.public));
+            fn encapsulate(&self, source: Source) {
+                black_box(generator::drawing_from(source, || pq::$f::encapsulate(&self.public)));
             }
 
             fn decapsulate(&self, index: usize) {
@@ -75,7 +70,7 @@ macro_rules! contender {
             }
         }
 
-        NEXT_SEED.set(Some(*$seed));
+        generator::offer($seed);
         let (public, secret) = pq::$f::keypair();
         let ciphertexts = std::array::from_fn(|_| pq::$f::encapsulate(&public).1);
         Box::new(PqClean {

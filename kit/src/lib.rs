@@ -16,7 +16,7 @@ pub mod lizard;
 pub mod marker;
 #[cfg(feature = "scenes")]
 pub mod needles;
-#[cfg(feature = "std")]
+#[cfg(feature = "race")]
 pub mod race;
 #[cfg(feature = "scenes")]
 pub mod scene;

@@ -2,8 +2,16 @@
 
 use std::{collections::BTreeMap, time::Instant};
 
+use goppa::Backend;
+
 /// Results, keyed `SUBJECT.OPERATION.UNIT`.
 pub type Figures = BTreeMap<String, f64>;
+
+/// Which of the optional back ends of x86-64 this CPU runs.
+pub fn machine() -> Figures {
+    let present = |backend: Backend| (format!("machine.{backend}.present"), backend.is_available().into());
+    [Backend::Avx512, Backend::Gfni].map(present).into()
+}
 
 /// Every side decapsulates every side's ciphertexts, and rejects a damaged one to the same secret.
 /// `seal` gives a fresh ciphertext and its secret.

@@ -11,6 +11,7 @@ mod command;
 mod conda;
 mod cortex_m4;
 mod cross;
+mod debian;
 mod git;
 mod hardware;
 mod install;

@@ -2,7 +2,7 @@
 
 use crate::backend::{self, Target};
 use crate::tile::{Shape, TiledJob, Transposer};
-use crate::vector::{CortexM4, Neon, Shuffle, Vector};
+use crate::vector::{CortexM4, Gfni, Neon, Shuffle, Vector};
 
 /// Work that is generic over the vector type: a closure, if closures could be generic. There is a
 /// method for each kind of CPU, and one that is left out does as the next simpler kind does.
@@ -17,6 +17,12 @@ pub trait Job: Sized {
     #[inline(always)]
     fn with_shuffles<V: Shuffle>(self) -> Self::Output {
         self.with_words::<V>()
+    }
+
+    /// Does the work with GFNI. Work that has no use for 512 bits keeps to 256.
+    #[inline(always)]
+    fn with_gfni<V: Gfni>(self) -> Self::Output {
+        self.with_shuffles::<V::Half>()
     }
 
     /// Does the work on AArch64.

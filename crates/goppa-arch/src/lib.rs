@@ -25,5 +25,5 @@ mod wipe;
 pub use backend::word::Word;
 pub use cpu::{Backend, Cpu, Job, WIDEST};
 pub use kernel::Site;
-pub use vector::{CortexM4, Neon, Register, Shuffle, Vector, reread};
+pub use vector::{CortexM4, Gfni, Neon, Register, Shuffle, Vector, reread};
 pub use wipe::{IS_MICROCONTROLLER, guarded, wipe};

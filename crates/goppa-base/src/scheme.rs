@@ -46,6 +46,11 @@ pub struct Lengths {
     pub encapsulate_workspace: usize,
     pub encapsulate_batch_workspace: usize,
     pub decapsulate_workspace: usize,
+    pub decapsulate_batch_workspace: usize,
+    /// A batch of fewer encapsulations needs only the workspace of a single one. This is a count.
+    pub shortest_encapsulate_batch: usize,
+    /// The same for decapsulations.
+    pub shortest_decapsulate_batch: usize,
     /// If the scheme has [`Scheme::expand`]: its output, and its workspace.
     pub expansion: Option<[usize; 2]>,
     /// Whether the scheme has [`Scheme::start`] and the two calls after it.

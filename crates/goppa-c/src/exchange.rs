@@ -57,7 +57,7 @@ unsafe extern "C" fn goppa_encapsulate_batch(
         // SAFETY: the crate's contract.
         let ([ciphertexts, shared], [public]) =
             unsafe { buffers::borrow(outputs, [(public, public_len)]) }?;
-        let mut workspace = Memory::workspace(kem, Operation::EncapsulateBatch)?;
+        let mut workspace = Memory::for_batch(kem, Operation::EncapsulateBatch, count)?;
         let random = &mut OneCallRandom::default();
         slices::encapsulate_batch(kem, public, random, ciphertexts, shared, workspace.bytes())?;
         Ok(())

@@ -31,6 +31,10 @@ impl Memory {
         Self::new(kem.set().workspace_len(operation))
     }
 
+    pub fn for_batch(kem: Kem, operation: Operation, count: usize) -> Result<Self, Fault> {
+        Self::new(kem.set().batch_workspace_len(operation, count))
+    }
+
     pub fn bytes(&mut self) -> &mut [u8] {
         // SAFETY: the signature ties the borrow to `self`.
         unsafe { self.lend() }

@@ -81,7 +81,7 @@ unsafe extern "C" fn goppa_prepared_decapsulate_batch(
         // SAFETY: the crate's contract.
         let ([shared], [ciphertexts]) =
             unsafe { buffers::borrow([shared], [(ciphertexts, ciphertexts_len)]) }?;
-        let mut workspace = Memory::workspace(*kem, Operation::DecapsulateBatch)?;
+        let mut workspace = Memory::for_batch(*kem, Operation::DecapsulateBatch, count)?;
         key.decapsulate_batch(ciphertexts, shared, workspace.bytes())?;
         Ok(())
     })

@@ -1,13 +1,14 @@
 //! What `goppa` calls. Each call picks the machine, cuts its workspace into buffers, runs the
 //! algorithm, and wipes.
 
+use crate::decap::batch::{self, GroupRoom};
 use crate::decap::{Code, DecapRoom, weights, weights_len};
-use crate::encap::{BatchRoom, EncapRoom, encapsulate_in_groups};
+use crate::encap::{self, BatchRoom, EncapRoom, encapsulate_in_groups};
 use crate::kem;
 use crate::keygen::{KeyGenRoom, rebuild_public_key};
-use crate::params::{Params, SEED_LEN, SHARED_SECRET_LEN, padding_mask};
+use crate::params::{GROUP, Params, SEED_LEN, SHARED_SECRET_LEN, padding_mask};
 use crate::secret_key::{self, SecretKey};
-use goppa_arch::{Cpu, Word};
+use goppa_arch::{Cpu, IS_MICROCONTROLLER, Word};
 use goppa_base::workspace::{Wiped, Workspace, room, unaligned};
 use goppa_base::{Error, Lengths, Outcome, Random, Scheme, Sink};
 
@@ -27,6 +28,13 @@ impl Params {
             encapsulate_workspace: unaligned(EncapRoom::len(self)),
             encapsulate_batch_workspace: unaligned(BatchRoom::len(self)),
             decapsulate_workspace: unaligned(decapsulating),
+            // No machine of a microcontroller has a batch decoder.
+            decapsulate_batch_workspace: unaligned(match IS_MICROCONTROLLER {
+                true => decapsulating,
+                false => GroupRoom::<Word>::len(self),
+            }),
+            shortest_encapsulate_batch: encap::SMALLEST_GROUP,
+            shortest_decapsulate_batch: batch::SMALLEST_GROUP,
             expansion: Some(secret_key::expansion_lens(self)),
             streams: true,
             max_ciphertexts: usize::MAX,
@@ -42,6 +50,14 @@ impl Params {
             return Err(Error::CiphertextPadding);
         }
         Ok(())
+    }
+}
+
+/// How many of `count` items are done in groups: all but a last group that would be too small.
+fn in_groups(count: usize, smallest_group: usize) -> usize {
+    match count % GROUP {
+        rest if rest < smallest_group => count - rest,
+        _ => count,
     }
 }
 
@@ -119,10 +135,20 @@ impl Scheme for Params {
             shared: &mut [u8],
             workspace: &mut [u8],
         ) -> Outcome {
-            let (mut wiped, outputs) = (Wiped(workspace), [Wiped(ciphertexts), Wiped(shared)]);
+            let (mut wiped, [c, k]) = (Wiped(workspace), [Wiped(ciphertexts), Wiped(shared)]);
             params.check_public_key(public)?;
-            let ([c, k], room) = (outputs, BatchRoom::cut(params, wiped.workspace()));
-            encapsulate_in_groups::<K>(params, public, random, c.0, k.0, room)?;
+            let count = in_groups(k.0.len() / SHARED_SECRET_LEN, encap::SMALLEST_GROUP);
+            let (grouped, ciphertexts) = c.0.split_at_mut(count * params.ciphertext_len());
+            let (of_grouped, shared) = k.0.split_at_mut(count * SHARED_SECRET_LEN);
+            if count > 0 {
+                let room = BatchRoom::cut(params, wiped.workspace());
+                encapsulate_in_groups::<K>(params, public, random, grouped, of_grouped, room)?;
+            }
+            let ciphertexts = ciphertexts.chunks_mut(params.ciphertext_len());
+            for (c, k) in ciphertexts.zip(shared.chunks_mut(SHARED_SECRET_LEN)) {
+                let room = EncapRoom::cut(params, wiped.workspace());
+                kem::encap::<K>(params, public, random, c, k, room)?;
+            }
             c.keep();
             k.keep();
             Ok(())
@@ -182,11 +208,19 @@ impl Scheme for Params {
             workspace: &mut [u8],
         ) -> Outcome {
             params.check_padding(ciphertexts, shared)?;
-            // The weights are in the key, so their room is neither used nor wiped.
-            let mut wiped = Wiped(&mut workspace[..unaligned(DecapRoom::<Word>::len(params))]);
             let (weights, secret) = prepared.split_at(weights_len(params));
             let key = SecretKey::split(params, secret);
             let code = Code::new(params, &key, weights);
+            let (mut ciphertexts, mut shared) = (ciphertexts, shared);
+            let count = in_groups(shared.len() / SHARED_SECRET_LEN, batch::SMALLEST_GROUP);
+            if let (Some(decap), 1..) = (K::batch_decoder::<M>(), count) {
+                let (c, k);
+                (c, ciphertexts) = ciphertexts.split_at(count * params.ciphertext_len());
+                (k, shared) = shared.split_at_mut(count * SHARED_SECRET_LEN);
+                decap(&code, key.s, c, k, Wiped(workspace).workspace());
+            }
+            // The weights are in the key, so their room is neither used nor wiped.
+            let mut wiped = Wiped(&mut workspace[..unaligned(DecapRoom::<Word>::len(params))]);
             let ciphertexts = ciphertexts.chunks(params.ciphertext_len());
             for (c, k) in ciphertexts.zip(shared.chunks_mut(SHARED_SECRET_LEN)) {
                 kem::decap::<K, M>(&code, key.s, c, k, DecapRoom::cut(params, wiped.workspace()));

@@ -9,6 +9,9 @@ pub(crate) const CONFIRMATION_LEN: usize = 32;
 /// The largest t of any set.
 pub(crate) const MAX_T: usize = 128;
 
+/// The items of a batch that are done together.
+pub(crate) const GROUP: usize = 64;
+
 /// The five sizes, named for n and t.
 #[allow(missing_docs)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

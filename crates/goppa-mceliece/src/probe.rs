@@ -140,9 +140,9 @@ fn run_with<K: Machine, const M: usize>(
         }
         "field-multiply" => {
             let [a, b] = values.first_chunk_mut().expect("two blocks");
-            marked!(sliced::multiply::<K, M>(a, b));
+            marked!(sliced::multiply::<K, M>(a, b, input.workspace.take_one()));
         }
-        "field-invert" => marked!(sliced::invert::<K, M>(&mut values[0])),
+        "field-invert" => marked!(sliced::invert::<K, M>(&mut values[0], input.workspace.take_one())),
         "extension-multiply" => {
             let (a, b) = (input.elements(t), input.elements(t));
             marked!(extension::multiply::<K, M>(params, &a, &b, input.workspace));

@@ -153,8 +153,25 @@ impl ParameterSet {
             Operation::Generate => lengths.generate_workspace,
             Operation::Encapsulate => lengths.encapsulate_workspace,
             Operation::EncapsulateBatch => lengths.encapsulate_batch_workspace,
-            Operation::Decapsulate | Operation::DecapsulateBatch => lengths.decapsulate_workspace,
+            Operation::Decapsulate => lengths.decapsulate_workspace,
+            Operation::DecapsulateBatch => lengths.decapsulate_batch_workspace,
         }
+    }
+
+    /// The least workspace for a batch of `count` items. A short batch needs less than
+    /// [`workspace_len`](Self::workspace_len), and for other operations `count` makes no difference.
+    #[inline]
+    pub const fn batch_workspace_len(self, operation: Operation, count: usize) -> usize {
+        let lengths = self.lengths();
+        self.workspace_len(match operation {
+            Operation::EncapsulateBatch if count < lengths.shortest_encapsulate_batch => {
+                Operation::Encapsulate
+            }
+            Operation::DecapsulateBatch if count < lengths.shortest_decapsulate_batch => {
+                Operation::Decapsulate
+            }
+            _ => operation,
+        })
     }
 
     /// The other set whose keys and ciphertexts have this one's lengths.

@@ -1,4 +1,4 @@
-//! The speed chart: a panel for each operation, and in it three bars of time for each size.
+//! The speed chart: a panel for each operation, and in it four bars of time for each size.
 
 use anyhow::{Context, Result};
 
@@ -12,10 +12,11 @@ const PANELS: [(&str, &str); 3] = [
 ];
 
 /// Name, unit in the result keys, and colour. The page shows through, so all are mid-tones.
-const BARS: [(&str, &str, &str); 3] = [
+const BARS: [(&str, &str, &str); 4] = [
     ("Goppa", "microseconds", OURS),
     ("PQClean (AVX2)", "pqclean_microseconds", "#8c959f"),
     ("pq-mceliece", "pq_mceliece_microseconds", "#c9913a"),
+    ("libmceliece", "libmceliece_microseconds", "#3f9d63"),
 ];
 const OURS: &str = "#2f81f7";
 const TEXT: &str = "#737d88";
@@ -28,17 +29,17 @@ const TOP: usize = 66;
 const PANEL_WIDTH: usize = 260;
 const LONGEST_BAR: f64 = 190.0;
 const BAR_PITCH: usize = 15;
-const GROUP_PITCH: usize = 58;
+const GROUP_PITCH: usize = 73;
 
 pub fn svg(figures: &Figures, caption: &str) -> Result<String> {
     let mut shapes = Vec::new();
     for (index, (name, _, colour)) in BARS.iter().enumerate() {
-        let x = LEFT + [0, 80, 220][index];
+        let x = LEFT + [0, 80, 220, 340][index];
         shapes.push(bar(x, 10, 12.0, colour));
         shapes.push(text(x + 18, 21, r#"font-size="13""#, name));
     }
     for (row, size) in SIZES.iter().enumerate() {
-        let y = TOP + row * GROUP_PITCH + BAR_PITCH + 10;
+        let y = TOP + row * GROUP_PITCH + 3 * BAR_PITCH / 2 + 10;
         shapes.push(text(LEFT - 10, y, LABEL, size));
     }
     for (column, (operation, title)) in PANELS.iter().enumerate() {

@@ -7,15 +7,15 @@ use anyhow::{Context, Result};
 use super::{Figures, Report, chart, printed_by};
 use crate::command::Words;
 use crate::sets::SIZES;
-use crate::shell;
+use crate::{debian, shell};
 
 #[derive(clap::Args)]
 pub struct Options {
     /// Measure only this size (may be repeated)
     #[arg(long, value_parser = SIZES)]
     size: Vec<String>,
-    /// Measure only this operation (may be repeated): keygen, keygen_systematic, encap, decap,
-    /// decap_prepared, encap_batch, decap_batch or shake256
+    /// Measure only this operation (may be repeated): keygen, keygen_systematic, encap,
+    /// encap_cheap, decap, decap_prepared, encap_batch, decap_batch or shake256
     #[arg(long)]
     operation: Vec<String>,
     /// Also draw the chart, as SVG
@@ -26,6 +26,8 @@ pub struct Options {
 pub fn measure(options: &Options) -> Result<Report> {
     shell::require("cc", &["gcc", "libc6-dev"])?;
     let mut bench = shell::cargo("bench");
+    let peer = debian::unstable_libraries(&["libmceliece1", "librandombytes1"])?;
+    bench.env("LD_LIBRARY_PATH", peer);
     bench.words("run --release --locked --");
     bench.args(options.size.iter().map(|size| format!("--size={size}")));
     for operation in &options.operation {
@@ -54,10 +56,11 @@ pub fn machine(figures: &Figures) -> String {
     let name = info
         .lines()
         .find_map(|line| line.strip_prefix("model name")?.split_once(": "));
-    let backend = if figures.get("machine.avx512.present") == Some(&1.0) {
-        "AVX-512"
-    } else {
-        "AVX2 (no AVX-512)"
+    let has = |backend: &str| figures.get(&format!("machine.{backend}.present")) == Some(&1.0);
+    let backend = match (has("gfni"), has("avx512")) {
+        (true, _) => "AVX-512 with GFNI",
+        (_, true) => "AVX-512 (no GFNI)",
+        _ => "AVX2 (no AVX-512)",
     };
     format!("{}, {backend}", name.map_or("x86-64", |(_, name)| name))
 }

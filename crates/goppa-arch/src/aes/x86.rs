@@ -15,7 +15,7 @@ pub(super) fn grid<'a>(
     column_parts: &'a mut [Block],
 ) -> Option<Grid<'a>> {
     let fused: Fused = match cpu.backend() {
-        Backend::Avx512 if has_vnni() => fused::with_vnni::add_product,
+        Backend::Avx512 | Backend::Gfni if has_vnni() => fused::with_vnni::add_product,
         _ => fused::with_avx2::add_product,
     };
     (has_avx2() && has_aes()).then(|| Grid {

@@ -4,6 +4,8 @@
 pub(crate) mod armv7;
 #[cfg(cortex_m4)]
 pub(crate) mod cortex_m4;
+#[cfg(target_arch = "x86_64")]
+pub(crate) mod gfni;
 #[cfg(microcontroller)]
 pub(crate) mod microcontroller;
 #[cfg(neon)]
@@ -35,10 +37,16 @@ macro_rules! list_backends {
             #[cfg(target_arch = "x86_64")] x86::Avx2
                 as avx2 on "x86_64" with "avx2,bmi1,bmi2,popcnt";
         }
-        /// x86-64 with AVX-512.
+        /// x86-64 with AVX-512, on 256-bit vectors.
         Avx512 "avx512" {
             #[cfg(target_arch = "x86_64")] x86::Avx512
                 as avx512 on "x86_64" with "avx2,bmi1,bmi2,popcnt,avx512f,avx512vl,avx512bw";
+        }
+        /// x86-64 with AVX-512, VBMI and GFNI, on 512-bit vectors.
+        Gfni "gfni" {
+            #[cfg(target_arch = "x86_64")] gfni::Avx512Gfni
+                as gfni on "x86_64"
+                with "avx2,bmi1,bmi2,popcnt,avx512f,avx512vl,avx512bw,avx512dq,avx512vbmi,gfni";
         }
         /// AArch64, or ARMv7 with NEON. On ARMv7 only the 16-bit matrix kernels use it.
         Neon "neon" {

@@ -4,10 +4,12 @@
 //! and each kind has its own method in [`Job`](crate::Job).
 
 mod cortex_m4;
+mod gfni;
 mod neon;
 mod shuffle;
 
 pub use cortex_m4::CortexM4;
+pub use gfni::Gfni;
 pub use neon::Neon;
 pub use shuffle::Shuffle;
 
@@ -92,6 +94,12 @@ pub trait Vector:
     #[inline(always)]
     fn select(self, ones: Self, zeros: Self) -> Self {
         zeros ^ (self & (ones ^ zeros))
+    }
+
+    /// [`Self::select`], where each lane of `self` is all ones or all zeros.
+    #[inline(always)]
+    fn select_lanes(self, ones: Self, zeros: Self) -> Self {
+        self.select(ones, zeros)
     }
 
     /// Reads a vector from unaligned memory.

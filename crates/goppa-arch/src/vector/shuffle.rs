@@ -10,6 +10,8 @@ pub trait Shuffle: Vector {
 
     /// `bytes` in each part.
     fn repeat(bytes: &[u8; 16]) -> Self;
+    /// `byte` in every byte.
+    fn splat_byte(byte: u8) -> Self;
     /// `word` in every eight bytes.
     fn splat_u64(word: u64) -> Self;
     /// Rotates each eight bytes up by `count < 64` bits.
@@ -17,6 +19,9 @@ pub trait Shuffle: Vector {
     /// Byte `i` of the result is byte `index[i]` of the same part of `self`, or zero where
     /// `index[i]` is 128 or more. Indices from 16 to 127 are not allowed.
     fn look_up(self, index: Self) -> Self;
+    /// [`Self::look_up`] of the low four bits of each index, plus the same byte of `fifth` where its
+    /// fifth bit is set. Indices must be below 32, and the bytes of `fifth` all equal.
+    fn look_up_five_bits(self, fifth: Self, index: Self) -> Self;
     /// The low and the high four bits of each byte.
     fn nibbles(self) -> [Self; 2];
     /// Ones in the bytes that are equal.

@@ -6,7 +6,7 @@ pub use permutation::{Lanes, Parallel, Single, permute};
 
 use core::marker::PhantomData;
 use goppa_arch::sponge::Sponge;
-use goppa_arch::{CortexM4, Cpu, Job, Shuffle, Vector, kernel};
+use goppa_arch::{CortexM4, Cpu, Gfni, Job, Shuffle, Vector, kernel};
 
 /// How a back end permutes one state, and several.
 pub trait Keccak {
@@ -68,6 +68,19 @@ impl<V: Shuffle> Keccak for InVectors<V> {
     }
 }
 
+/// Eight states in 512 bits, and a single one in half of that.
+pub struct InWideVectors<V>(PhantomData<V>);
+
+impl<V: Gfni> Keccak for InWideVectors<V> {
+    type V = V;
+    type Lanes = Parallel<V>;
+
+    #[inline(always)]
+    fn permute(sponge: &mut Sponge) {
+        InVectors::<V::Half>::permute(sponge);
+    }
+}
+
 /// The Cortex-M4's assembly, which keeps the even and the odd bits of a lane apart.
 pub struct InAssembly<V>(PhantomData<V>);
 
@@ -114,6 +127,10 @@ impl<W: Hashing> Job for ByKind<W> {
 
     fn with_shuffles<V: Shuffle>(self) {
         self.0.with::<InVectors<V>>();
+    }
+
+    fn with_gfni<V: Gfni>(self) {
+        self.0.with::<InWideVectors<V>>();
     }
 
     fn with_cortex_m4<V: CortexM4>(self) {

@@ -25,6 +25,9 @@ impl Params {
             encapsulate_workspace: workspace,
             encapsulate_batch_workspace: workspace,
             decapsulate_workspace: workspace,
+            decapsulate_batch_workspace: workspace,
+            shortest_encapsulate_batch: 2,
+            shortest_decapsulate_batch: 2,
             expansion: None,
             // The key is hashed before it is used.
             streams: false,

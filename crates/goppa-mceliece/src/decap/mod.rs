@@ -4,6 +4,8 @@
 //! not on the n points of the support. So it needs no secret addresses: only the received word, going
 //! in, and the error vector, coming out, are permuted, by the secret key's Benes network.
 
+pub mod batch;
+
 use crate::fft::{self, values_len};
 use crate::field::Gf;
 use crate::field::berlekamp_massey::{self, shortest_recurrence};

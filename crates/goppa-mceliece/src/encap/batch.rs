@@ -9,17 +9,15 @@ use crate::kem::{ACCEPTED, CONFIRMATION, fixed_weight};
 use crate::machine::Machine;
 use crate::matrix::product::Picked;
 use crate::matrix::{PANEL, load_tile, padded_rows};
-use crate::params::{CONFIRMATION_LEN, Params, SHARED_SECRET_LEN};
+use crate::params::{CONFIRMATION_LEN, GROUP, Params, SHARED_SECRET_LEN};
 use goppa_arch::{Vector, kernel};
 use goppa_base::shake::hash_each;
 use goppa_base::transpose::{transpose, transpose_byte_square};
 use goppa_base::workspace::{WIDEST, Workspace, largest, room};
 use goppa_base::{Outcome, Random};
 
-/// Items that share a pass over the key.
-const GROUP: usize = 64;
 /// With fewer items than this, turning the key into strips costs more than it saves.
-const SMALLEST_GROUP: usize = 6;
+pub const SMALLEST_GROUP: usize = 6;
 
 layout! {
     /// The memory of a batch, whatever its length.
@@ -84,14 +82,9 @@ fn encapsulate_group<K: Machine>(
         );
         syndrome::copy_head(params, error, &mut ciphertext[..syndrome_len]);
         syndrome::copy_tail(params, error, tail);
-        if count < SMALLEST_GROUP {
-            syndrome::add_piece::<K>(params, tail, 0, public, ciphertext);
-        }
     }
-    if count >= SMALLEST_GROUP {
-        let products = multiply::<K>(params, public, tails, steps.lend());
-        add_columns::<K::V>(params, products, ciphertexts);
-    }
+    let products = multiply::<K>(params, public, tails, steps.lend());
+    add_columns::<K::V>(params, products, ciphertexts);
 
     let error = |i: usize| &errors[i * error_len(params)..][..params.n() / 8];
     if params.confirmation {

@@ -4,7 +4,7 @@ mod batch;
 pub mod sample;
 pub mod syndrome;
 
-pub use batch::{BatchRoom, encapsulate_in_groups};
+pub use batch::{BatchRoom, SMALLEST_GROUP, encapsulate_in_groups};
 pub use sample::Sampler;
 pub use syndrome::Encoder;
 

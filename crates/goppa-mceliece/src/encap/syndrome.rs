@@ -105,17 +105,12 @@ pub fn add_piece<K: Machine>(
         let (row_len, padding) = (tail.len(), padding_mask(params.n() - params.r()));
         let (mut row, mut column) = (offset / row_len, offset % row_len);
         let (mut piece, mut last_bytes) = (piece, 0);
-        if padding != 0 {
-            let ends = piece.iter().skip(row_len - 1 - column).step_by(row_len);
-            last_bytes = ends.fold(0, |all, byte| all | byte);
-        }
-
         while !piece.is_empty() {
             let (mut bits, mut rows) = match column {
                 0 => K::leading_parities(piece, tail),
                 _ => (0, 0),
             };
-            let mut len = rows * row_len;
+            let (mut len, first_end) = (rows * row_len, row_len - 1 - column);
             if rows == 0 {
                 len = piece.len().min(row_len - column);
                 (bits, rows) = (
@@ -123,6 +118,12 @@ pub fn add_piece<K: Machine>(
                     1,
                 );
                 column = (column + len) % row_len;
+            }
+            // The rows' last bytes are looked at now, while they are in the cache.
+            let mut end = first_end;
+            while padding != 0 && end < len {
+                last_bytes |= piece[end];
+                end += row_len;
             }
             bits <<= row % 8;
             for byte in &mut syndrome[row / 8..(row + rows).div_ceil(8)] {

@@ -23,6 +23,7 @@
 use super::constants::{PLANE_LEN, Plane, levels, plane_len};
 use super::depth;
 use crate::field::Gf;
+use crate::field::multiplier::Multiplier;
 use crate::field::sliced::{self, Sliced};
 use crate::machine::Machine;
 use goppa_arch::ct::Mask;
@@ -69,11 +70,11 @@ impl<const M: usize> Coefficients<M> {
     }
 
     /// Splits a polynomial of `count` coefficients down to constants.
-    pub fn split<K: Machine>(&mut self, count: usize) {
+    pub fn split<K: Machine>(&mut self, count: usize, scratch: &mut Multiplier<K::V>) {
         let (planes, depth) = (&mut self.0, depth(count));
-        kernel!(K::V, |planes| {
+        kernel!(K::V, |planes, scratch| {
             for level in 0..depth {
-                twist::<K, M>(planes, level, count);
+                twist::<K, M>(planes, level, count, scratch);
                 for bit in (level..depth - 1).rev() {
                     add_quarters::<K::V, M, false>(planes, bit);
                 }
@@ -82,14 +83,14 @@ impl<const M: usize> Coefficients<M> {
     }
 
     /// The transpose of [`Self::split`]. Only the first `count` results are meaningful.
-    pub fn split_transposed<K: Machine>(&mut self, count: usize) {
+    pub fn split_transposed<K: Machine>(&mut self, count: usize, scratch: &mut Multiplier<K::V>) {
         let (planes, depth) = (&mut self.0, depth(count));
-        kernel!(K::V, |planes| {
+        kernel!(K::V, |planes, scratch| {
             for level in (0..depth).rev() {
                 for bit in level..depth - 1 {
                     add_quarters::<K::V, M, true>(planes, bit);
                 }
-                twist::<K, M>(planes, level, count);
+                twist::<K, M>(planes, level, count, scratch);
             }
         })
     }
@@ -109,14 +110,14 @@ fn store<V: Vector, const M: usize>(source: &Sliced<V, M>, planes: &mut [Plane; 
 
 /// Multiplies each of the first `count` coefficients by its power of the level's first basis element.
 #[inline(always)]
-fn twist<K: Machine, const M: usize>(planes: &mut [Plane; M], level: usize, count: usize) {
+fn twist<K: Machine, const M: usize>(planes: &mut [Plane; M], level: usize, count: usize, scratch: &mut Multiplier<K::V>) {
     // At level 0 that element is 1 already.
     if level == 0 {
         return;
     }
     for block in 0..count.div_ceil(K::V::BITS) {
         let mut product = load::<K::V, M>(planes, block);
-        sliced::multiply::<K, M>(&mut product, &load(&levels(M)[level].twist, block));
+        sliced::multiply::<K, M>(&mut product, &load(&levels(M)[level].twist, block), scratch);
         store(&product, planes, block);
     }
 }

@@ -19,7 +19,9 @@ pub const fn plane_len(vector_len: usize) -> usize {
 
 /// The constants of one level of the recursion.
 pub struct Level {
-    /// What each coefficient is multiplied by, so that the level's first basis element becomes 1.
+    /// The level's first basis element.
+    pub first: u16,
+    /// The power of that which each coefficient is multiplied by, so that the element becomes 1.
     pub twist: [Plane; 13],
     /// The butterflies' points at the positions of the first vector.
     first_points: [[u8; WIDEST]; 13],
@@ -28,6 +30,12 @@ pub struct Level {
 }
 
 impl Level {
+    /// The point of the butterfly that gives the value at the element `x`.
+    #[inline(always)]
+    pub fn point<const M: usize>(&self, x: usize) -> Gf<M> {
+        Gf(point(&self.steps, Gf::<M>::at_position(x as u16).0.into()))
+    }
+
     /// The points for the block that begins at `position`.
     #[inline(always)]
     pub fn points<V: Vector, const M: usize>(&self, position: usize) -> Sliced<V, M> {
@@ -56,6 +64,7 @@ const fn point(steps: &[u16; 13], mut position: usize) -> u16 {
 
 const fn compute<const M: usize, const DEPTH: usize>() -> [Level; DEPTH] {
     const EMPTY: Level = Level {
+        first: 0,
         twist: [[0; PLANE_LEN]; 13],
         first_points: [[0; WIDEST]; 13],
         steps: [0; 13],
@@ -72,6 +81,7 @@ const fn compute<const M: usize, const DEPTH: usize>() -> [Level; DEPTH] {
     let mut l = 0;
     while l < DEPTH {
         let level = &mut levels[l];
+        level.first = basis[l].0;
         let scale = basis[l].inverse();
         let mut i = l + 1;
         while i < M {

@@ -1,9 +1,9 @@
 //! Bitsliced field arithmetic: as many elements at once as a vector has bits.
 //!
 //! Plane i holds the coefficient of z^i of every element, so multiplying is a fixed circuit of
-//! ANDs and XORs on whole planes: see [`multiplier`].
+//! ANDs and XORs on whole planes: see [`multiplier`](super::multiplier).
 
-use super::multiplier::{self, Multiplier};
+use super::multiplier::Multiplier;
 use super::{Gf, modulus_terms};
 use crate::machine::Machine;
 use bytemuck::Zeroable;
@@ -12,6 +12,9 @@ use goppa_base::transpose::transpose;
 
 /// `V::BITS` elements of GF(2^M).
 pub type Sliced<V, const M: usize> = [V; M];
+
+/// The planes of a product before its reduction.
+pub type Unreduced<V> = [V; 2 * 13 - 1];
 
 /// Slices up to `V::BITS` elements. The rest are zero.
 pub fn slice<V: Vector, const M: usize>(elements: &[Gf<M>], out: &mut Sliced<V, M>) {
@@ -70,22 +73,30 @@ pub fn keep<V: Vector, const M: usize>(planes: &mut Sliced<V, M>, places: V) {
 
 /// Makes `b` ready to multiply by, any number of times.
 #[inline(always)]
-pub fn prepare<V: Vector, const M: usize>(multiplier: &mut Multiplier<V>, b: &Sliced<V, M>) {
-    kernel!(V, |multiplier, b| multiplier::prepare(b, multiplier))
+pub fn prepare<K: Machine, const M: usize>(multiplier: &mut Multiplier<K::V>, b: &Sliced<K::V, M>) {
+    kernel!(K::V, |multiplier, b| K::prepare(multiplier, b))
 }
 
 /// `a *= b`, for a `b` that is used once.
 #[inline(always)]
-pub fn multiply<K: Machine, const M: usize>(a: &mut Sliced<K::V, M>, b: &Sliced<K::V, M>) {
-    let mut multiplier = Zeroable::zeroed();
-    prepare(&mut multiplier, b);
-    K::scale(a, &multiplier);
+pub fn multiply<K: Machine, const M: usize>(
+    a: &mut Sliced<K::V, M>,
+    b: &Sliced<K::V, M>,
+    scratch: &mut Multiplier<K::V>,
+) {
+    prepare::<K, M>(scratch, b);
+    K::scale(a, scratch);
 }
 
 #[inline(always)]
 pub fn square<V: Vector, const M: usize>(a: &Sliced<V, M>) -> Sliced<V, M> {
-    let mut planes = [V::zero(); 2 * 13 - 1];
+    let mut planes = [V::zero(); _];
     unroll!(M, |i| planes[2 * i] = a[i]);
+    reduce(planes)
+}
+
+#[inline(always)]
+pub fn reduce<V: Vector, const M: usize>(mut planes: Unreduced<V>) -> Sliced<V, M> {
     unroll!(M - 1, |step| {
         let excess = M - 2 - step;
         let top = planes[M + excess];
@@ -99,17 +110,17 @@ pub fn square<V: Vector, const M: usize>(a: &Sliced<V, M>) -> Sliced<V, M> {
 }
 
 /// Inverts each element; zero stays zero. This is the power 2^M - 2, by Itoh and Tsujii's chain.
-pub fn invert<K: Machine, const M: usize>(a: &mut Sliced<K::V, M>) {
+pub fn invert<K: Machine, const M: usize>(a: &mut Sliced<K::V, M>, scratch: &mut Multiplier<K::V>) {
     // `power` is a^(2^ones - 1), and `ones` follows the leading bits of M - 1.
     let (mut power, mut ones) = (*a, 1);
     for bit in (0..(M - 1).ilog2()).rev() {
         let lower = power;
         square_repeatedly(&mut power, ones);
-        multiply::<K, M>(&mut power, &lower);
+        multiply::<K, M>(&mut power, &lower, scratch);
         ones *= 2;
         if (M - 1) >> bit & 1 == 1 {
             square_repeatedly(&mut power, 1);
-            multiply::<K, M>(&mut power, a);
+            multiply::<K, M>(&mut power, a, scratch);
             ones += 1;
         }
     }
@@ -136,12 +147,12 @@ pub fn invert_all<K: Machine, const M: usize>(
         let (mut running, mut multiplier) = (values[0], Zeroable::zeroed());
         for i in 1..values.len() {
             inverses[i] = running;
-            prepare(&mut multiplier, &values[i]);
+            prepare::<K, M>(&mut multiplier, &values[i]);
             K::scale(&mut running, &multiplier);
         }
-        invert::<K, M>(&mut running);
+        invert::<K, M>(&mut running, &mut multiplier);
         for i in (1..values.len()).rev() {
-            prepare(&mut multiplier, &running);
+            prepare::<K, M>(&mut multiplier, &running);
             K::scale(&mut inverses[i], &multiplier);
             running = values[i];
             K::scale(&mut running, &multiplier);

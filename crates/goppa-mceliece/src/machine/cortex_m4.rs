@@ -1,7 +1,7 @@
 //! The Cortex-M4: 32-bit words, with assembly for the hottest kernels.
 
 use super::Machine;
-use crate::field::multiplier::Multiplier;
+use crate::field::multiplier::{Multiplier, top};
 use crate::field::row::BitRow;
 use crate::field::sliced::Sliced;
 use crate::matrix::PANEL;
@@ -22,13 +22,30 @@ impl<V: CortexM4> Machine for OnCortexM4<V> {
     type Row<const M: usize> = BitRow<Self>;
     type Keccak = InAssembly<V>;
 
-    const INVERTS_CHEAPLY: bool = true;
+    /// The assembly cuts the matrix only once. It takes the antidiagonals of B, of A + B and of B + C.
+    #[inline(never)]
+    fn prepare<const M: usize>(multiplier: &mut Multiplier<V>, b: &Sliced<V, M>) {
+        let (side, mut tops) = (M.div_ceil(2), [V::zero(); 26]);
+        unroll!(2, |half| {
+            unroll!(M, |i| {
+                let k = half * M + i;
+                tops[k] = top(b, &tops, k);
+                if k >= side && k < 3 * side - 1 {
+                    multiplier[k - side] = tops[k];
+                    multiplier[13 + k - side] = tops[k] ^ tops[k - side];
+                }
+                if k >= 2 * side && k < 2 * M - 1 {
+                    multiplier[26 + k - 2 * side] = tops[k] ^ tops[k - side];
+                }
+            });
+        });
+    }
 
     #[inline(always)]
     fn scale<const M: usize>(a: &mut Sliced<V, M>, multiplier: &Multiplier<V>) {
         let factor = *a;
         unroll!(M, |i| a[i] = V::zero().settle());
-        V::add_scaled(a, &factor, multiplier);
+        V::add_scaled(a, &factor, diagonals(multiplier));
     }
 
     #[inline(always)]
@@ -37,7 +54,7 @@ impl<V: CortexM4> Machine for OnCortexM4<V> {
         a: &Sliced<V, M>,
         multiplier: &Multiplier<V>,
     ) {
-        V::add_scaled(sum, a, multiplier);
+        V::add_scaled(sum, a, diagonals(multiplier));
     }
 
     #[inline(always)]
@@ -47,7 +64,7 @@ impl<V: CortexM4> Machine for OnCortexM4<V> {
         points: &Multiplier<V>,
     ) {
         let (sum, operand) = if TRANSPOSED { (high, low) } else { (low, high) };
-        V::butterfly::<M, TRANSPOSED>(sum, operand, points);
+        V::butterfly::<M, TRANSPOSED>(sum, operand, diagonals(points));
     }
 
     /// Fetches the words that hold the rows, four rows at a time, and shifts each row out of its word.
@@ -108,4 +125,9 @@ impl<V: CortexM4> Machine for OnCortexM4<V> {
             rest.copy_from_slice(&tile[..rest.len()]);
         }
     }
+}
+
+#[inline(always)]
+fn diagonals<V>(multiplier: &Multiplier<V>) -> &[V; 39] {
+    multiplier.first_chunk().expect("three runs of thirteen")
 }

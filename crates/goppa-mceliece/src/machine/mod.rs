@@ -5,24 +5,26 @@
 //! the contracts here, on any host.
 
 mod cortex_m4;
+mod gfni;
 mod neon;
 mod shuffles;
 mod words;
 
 pub use cortex_m4::OnCortexM4;
+pub use gfni::WithGfni;
 pub use neon::OnNeon;
 pub use shuffles::InShuffles;
 pub use words::InWords;
 
+use crate::decap::batch::BatchDecoder;
 use crate::encap::{sample, syndrome};
-use crate::fft;
 use crate::field::extension::{self, Element, Unreduced};
 use crate::field::multiplier::{self, Multiplier};
 use crate::field::row::Row;
 use crate::field::sliced::Sliced;
 use crate::matrix::PANEL;
 use crate::matrix::product::{self, Picked};
-use goppa_arch::{CortexM4, Cpu, Job, Neon, Shuffle, Vector, kernel};
+use goppa_arch::{CortexM4, Cpu, Gfni, Job, Neon, Shuffle, Vector, kernel};
 use goppa_base::keccak::Keccak;
 use goppa_base::transpose::transpose;
 use goppa_base::workspace::Workspace;
@@ -54,6 +56,10 @@ impl<W: Work> Job for ByKind<W> {
         self.0.with::<InShuffles<V>>()
     }
 
+    fn with_gfni<V: Gfni>(self) -> W::Output {
+        self.0.with::<WithGfni<V>>()
+    }
+
     fn with_neon<V: Neon>(self) -> W::Output {
         self.0.with::<OnNeon<V>>()
     }
@@ -73,7 +79,20 @@ pub trait Machine: Sized {
     type Keccak: Keccak;
 
     /// Whether inverting one field element costs less than multiplying a whole [`Self::Row`].
-    const INVERTS_CHEAPLY: bool = false;
+    const INVERTS_CHEAPLY: bool = Self::V::BITS <= 64;
+
+    /// The decoder for many ciphertexts at once, if the machine has byte shuffles to run it with.
+    #[inline(always)]
+    fn batch_decoder<const M: usize>() -> Option<BatchDecoder> {
+        None
+    }
+
+    /// Makes `b` ready for the next three kernels, which alone read the result. It is called inside a
+    /// kernel.
+    #[inline(always)]
+    fn prepare<const M: usize>(multiplier: &mut Multiplier<Self::V>, b: &Sliced<Self::V, M>) {
+        multiplier::prepare(b, multiplier);
+    }
 
     /// `a *= multiplier`, element by element.
     #[inline(always)]
@@ -96,14 +115,26 @@ pub trait Machine: Sized {
     }
 
     /// `low += high * points` and then `high += low`. If `TRANSPOSED`, `low += high` and then
-    /// `high += low * points`. It is called inside a kernel.
+    /// `high += low * points`.
     #[inline(always)]
     fn butterfly<const M: usize, const TRANSPOSED: bool>(
         low: &mut Sliced<Self::V, M>,
         high: &mut Sliced<Self::V, M>,
         points: &Multiplier<Self::V>,
     ) {
-        fft::butterfly::<Self, M, TRANSPOSED>(low, high, points, Self::V::BITS);
+        kernel!(Self::V, |low, high, points| {
+            if TRANSPOSED {
+                unroll!(M, |i| low[i] ^= high[i]);
+                let product = multiplier::apply(points, low);
+                unroll!(M, |i| high[i] ^= product[i]);
+            } else {
+                let product = multiplier::apply(points, high);
+                unroll!(M, |i| {
+                    low[i] ^= product[i];
+                    high[i] ^= low[i];
+                });
+            }
+        });
     }
 
     /// The product of two polynomials over GF(2^M) that have t coefficients each.

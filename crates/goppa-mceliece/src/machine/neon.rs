@@ -1,10 +1,11 @@
 //! AArch64: byte shuffles, with parities scheduled by hand and products by PMULL.
 
 use super::{InShuffles, Machine};
+use crate::decap::batch::{self, BatchDecoder};
 use crate::encap::syndrome::in_eights;
 use crate::field::Gf;
 use crate::field::extension::{Element, Unreduced, product_by_rows};
-use crate::field::row::ByteRow;
+use crate::field::row::{ByTables, ByteRow};
 use crate::matrix::PANEL;
 use crate::matrix::product::Picked;
 use crate::params::MAX_T;
@@ -17,8 +18,13 @@ pub struct OnNeon<V>(PhantomData<V>);
 
 impl<V: Neon> Machine for OnNeon<V> {
     type V = V;
-    type Row<const M: usize> = ByteRow<V>;
+    type Row<const M: usize> = ByteRow<ByTables<V>>;
     type Keccak = InVectors<V>;
+
+    #[inline(always)]
+    fn batch_decoder<const M: usize>() -> Option<BatchDecoder> {
+        Some(batch::decap::<Self, ByTables<V>, M>)
+    }
 
     #[inline(always)]
     fn polynomial_product<const M: usize>(

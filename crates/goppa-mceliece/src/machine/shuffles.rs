@@ -4,7 +4,8 @@
 //! stay in a register, and one look-up serves four bits of many rows.
 
 use super::Machine;
-use crate::field::row::ByteRow;
+use crate::decap::batch::{self, BatchDecoder};
+use crate::field::row::{ByTables, ByteRow};
 use crate::field::subset_sums::Sources;
 use crate::matrix::PANEL;
 use crate::matrix::product::{MAX_STRIPS, Picked};
@@ -17,8 +18,13 @@ pub struct InShuffles<V>(PhantomData<V>);
 
 impl<V: Shuffle> Machine for InShuffles<V> {
     type V = V;
-    type Row<const M: usize> = ByteRow<V>;
+    type Row<const M: usize> = ByteRow<ByTables<V>>;
     type Keccak = InVectors<V>;
+
+    #[inline(always)]
+    fn batch_decoder<const M: usize>() -> Option<BatchDecoder> {
+        Some(batch::decap::<Self, ByTables<V>, M>)
+    }
 
     #[inline(always)]
     fn transpose_bytes<const N: usize>(rows: &mut [V; N]) {

@@ -63,7 +63,7 @@ fn write_rows<K: Machine, const M: usize>(
         let mut points: Sliced<K::V, M> = [K::V::zero(); M];
         sliced::slice(support, &mut points);
         let mut multiplier = bytemuck::Zeroable::zeroed();
-        sliced::prepare(&mut multiplier, &points);
+        sliced::prepare::<K, M>(&mut multiplier, &points);
 
         let mut entries = sliced::splat(Gf::ONE);
         for &coefficient in goppa.iter().rev() {
@@ -71,7 +71,7 @@ fn write_rows<K: Machine, const M: usize>(
             K::add_scaled(&mut next, &entries, &multiplier);
             entries = next;
         }
-        sliced::invert::<K, M>(&mut entries);
+        sliced::invert::<K, M>(&mut entries, &mut bytemuck::Zeroable::zeroed());
         sliced::keep(&mut entries, K::V::load(real));
 
         let (height, border) = (out.len() / K::V::BYTES, out.len() - M * goppa.len());

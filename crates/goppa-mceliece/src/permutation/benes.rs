@@ -30,37 +30,54 @@ fn apply<V: Vector, const M: usize>(bits: &mut [V], control: &[u8], reversed: bo
             &control[pairs * if reversed { last - number } else { number }..][..pairs]
         };
 
-        for (pair, [a, b]) in bits.as_chunks_mut().0.iter_mut().enumerate() {
+        let together = together::<V>();
+        for (k, vectors) in bits.chunks_exact_mut(2 * together).enumerate() {
+            unroll!(V::BITS.ilog2() as usize, |i| exchange(vectors, V::BITS >> (i + 1)));
             unroll!(V::BITS.ilog2() as usize, |i| {
-                (*a, *b) = a.exchange(*b, V::BITS >> (i + 1));
-            });
-            unroll!(V::BITS.ilog2() as usize, |i| {
-                swap_where(V::read(&layer(i)[pair]), a, b);
-                (*a, *b) = a.exchange(*b, 1 << i);
+                swap(vectors, &layer(i)[k * together..]);
+                exchange(vectors, 1 << i);
             });
         }
 
         for number in narrow..=last - narrow {
             let distance = 1 << (number.min(last - number) - narrow);
-            let layer = layer(number);
-            for pair in 0..pairs {
-                let low = pair + (pair & !(distance - 1));
-                let (mut a, mut b) = (bits[low], bits[low + distance]);
-                swap_where(V::read(&layer[pair]), &mut a, &mut b);
-                (bits[low], bits[low + distance]) = (a, b);
+            let (mut rest, mut masks) = (&mut *bits, layer(number).iter());
+            while let Some(run) = rest.split_off_mut(..2 * distance) {
+                let (low, high) = run.split_at_mut(distance);
+                for ((a, b), mask) in low.iter_mut().zip(high).zip(&mut masks) {
+                    swap_where(V::read(mask), a, b);
+                }
             }
         }
 
-        for (pair, [a, b]) in bits.as_chunks_mut().0.iter_mut().enumerate() {
+        for (k, vectors) in bits.chunks_exact_mut(2 * together).enumerate() {
             unroll!(V::BITS.ilog2() as usize, |i| {
-                (*a, *b) = a.exchange(*b, V::BITS >> (i + 1));
-                swap_where(V::read(&layer(last + 1 - narrow + i)[pair]), a, b);
+                exchange(vectors, V::BITS >> (i + 1));
+                swap(vectors, &layer(last + 1 - narrow + i)[k * together..]);
             });
-            unroll!(V::BITS.ilog2() as usize, |i| {
-                (*a, *b) = a.exchange(*b, 1 << i);
-            });
+            unroll!(V::BITS.ilog2() as usize, |i| exchange(vectors, 1 << i));
         }
     })
+}
+
+/// The pairs that go through the narrow layers side by side. One pair's steps all wait for each other.
+const fn together<V: Vector>() -> usize {
+    if V::BITS >= 128 { 4 } else { 1 }
+}
+
+#[inline(always)]
+fn exchange<V: Vector>(pairs: &mut [V], stride: usize) {
+    unroll!(together::<V>(), |k| {
+        (pairs[2 * k], pairs[2 * k + 1]) = pairs[2 * k].exchange(pairs[2 * k + 1], stride);
+    });
+}
+
+#[inline(always)]
+fn swap<V: Vector>(pairs: &mut [V], control: &[V::Unaligned]) {
+    unroll!(together::<V>(), |k| {
+        let [a, b] = &mut pairs.as_chunks_mut().0[k];
+        swap_where(V::read(&control[k]), a, b);
+    });
 }
 
 #[inline(always)]

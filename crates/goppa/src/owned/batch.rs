@@ -2,7 +2,7 @@
 
 use alloc::{vec, vec::Vec};
 
-use super::{PreparedKey, PublicKey, SecretBytes, SharedSecret, workspace};
+use super::{PreparedKey, PublicKey, SecretBytes, SharedSecret};
 use crate::{
     Error, Operation, ParameterSet, Random,
     slices::{self, check, decap::decapsulate_prepared},
@@ -42,7 +42,7 @@ impl PublicKey<'_> {
             random,
             &mut ciphertexts,
             shared.as_mut_bytes(),
-            &mut workspace(self.kem, Operation::EncapsulateBatch),
+            &mut vec![0; set.batch_workspace_len(Operation::EncapsulateBatch, count)],
         )?;
         let ciphertexts = ciphertexts.chunks(set.ciphertext_len()).map(<[u8]>::to_vec);
         Ok(ciphertexts.zip(split_secrets(set, &shared)).collect())
@@ -64,7 +64,7 @@ impl PreparedKey {
             joined.extend_from_slice(ciphertext);
         }
         let mut shared = SecretBytes::zeroed(ciphertexts.len() * set.shared_secret_len());
-        let workspace = &mut workspace(self.kem, Operation::DecapsulateBatch);
+        let workspace = &mut vec![0; set.batch_workspace_len(Operation::DecapsulateBatch, ciphertexts.len())];
         decapsulate_prepared(
             self.kem,
             self.bytes.as_bytes(),

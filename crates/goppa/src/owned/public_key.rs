@@ -7,7 +7,7 @@ use super::{SecretBytes, SharedSecret, bytes::AlignedBytes, workspace};
 use crate::{
     Backend, Error, Kem, Operation, ParameterSet, Random,
     scheme::call,
-    slices::{self, blank, bridge, check},
+    slices::{blank, bridge, check, encap::encapsulate_checked},
 };
 
 /// A well-formed public key. `PublicKey<'static>` owns its bytes; one from
@@ -99,7 +99,7 @@ impl<'a> PublicKey<'a> {
     ) -> Result<(Vec<u8>, SharedSecret), Error> {
         let mut ciphertext = vec![0; self.set().ciphertext_len()];
         let mut shared = SecretBytes::zeroed(self.set().shared_secret_len());
-        slices::encapsulate(
+        encapsulate_checked(
             self.kem,
             self.as_bytes(),
             random,

@@ -74,9 +74,9 @@ pub(crate) fn single(set: ParameterSet, bytes: &[u8], shared: &[u8]) -> Result<(
     )
 }
 
-/// A whole number of ciphertexts, and as many shared secrets.
+/// A whole number of ciphertexts, as many shared secrets, and a workspace for so many.
 #[inline]
-pub(crate) fn batch(set: ParameterSet, ciphertexts: &[u8], shared: &[u8]) -> Result<(), Error> {
+pub(crate) fn batch<'w>(set: ParameterSet, operation: Operation, ciphertexts: &[u8], shared: &[u8], workspace: &'w mut [u8]) -> Result<&'w mut [u8], Error> {
     let count = ciphertexts.len().div_ceil(set.ciphertext_len());
     salt(set, count)?;
     exactly(
@@ -90,7 +90,9 @@ pub(crate) fn batch(set: ParameterSet, ciphertexts: &[u8], shared: &[u8]) -> Res
         Item::SharedSecretBatch,
         count * set.shared_secret_len(),
         shared.len(),
-    )
+    )?;
+    let len = set.batch_workspace_len(operation, count);
+    at_least(set, Item::Workspace, len, workspace)
 }
 
 /// An eFrodoKEM key is for few ciphertexts, and a batch is the one place where they can be counted.

@@ -78,8 +78,8 @@ impl<'s> PreparedKey<'s> {
         shared: &mut [u8],
         workspace: &mut [u8],
     ) -> Result<(), Error> {
-        check::batch(self.kem.set, ciphertexts, shared)?;
-        let workspace = check::workspace(self.kem.set, Operation::DecapsulateBatch, workspace)?;
+        let (set, operation) = (self.kem.set, Operation::DecapsulateBatch);
+        let workspace = check::batch(set, operation, ciphertexts, shared, workspace)?;
         decapsulate_prepared(self.kem, self.storage, ciphertexts, shared, workspace)
     }
 }

@@ -22,11 +22,24 @@ pub fn encapsulate(
     shared: &mut [u8],
     workspace: &mut [u8],
 ) -> Result<(), Error> {
-    let Kem { set, cpu } = kem.into();
+    let kem @ Kem { set, .. } = kem.into();
     check::public_key(set, public)?;
     check::single(set, ciphertext, shared)?;
     let workspace = check::workspace(set, Operation::Encapsulate, workspace)?;
     zero_unless(blank::check(public), ciphertext, shared)?;
+    encapsulate_checked(kem, public, random, ciphertext, shared, workspace)
+}
+
+/// [`encapsulate`], once every length has been checked and the key is known not to be blank.
+#[inline]
+pub(crate) fn encapsulate_checked(
+    Kem { set, cpu }: Kem,
+    public: &[u8],
+    random: &mut (impl Random + ?Sized),
+    ciphertext: &mut [u8],
+    shared: &mut [u8],
+    workspace: &mut [u8],
+) -> Result<(), Error> {
     let bridge = Bridge::default();
     let random = &mut bridge.random(random);
     bridge.explain(
@@ -49,8 +62,8 @@ pub fn encapsulate_batch(
 ) -> Result<(), Error> {
     let Kem { set, cpu } = kem.into();
     check::public_key(set, public)?;
-    check::batch(set, ciphertexts, shared)?;
-    let workspace = check::workspace(set, Operation::EncapsulateBatch, workspace)?;
+    let operation = Operation::EncapsulateBatch;
+    let workspace = check::batch(set, operation, ciphertexts, shared, workspace)?;
     zero_unless(blank::check(public), ciphertexts, shared)?;
     let bridge = Bridge::default();
     let random = &mut bridge.random(random);

@@ -36,7 +36,7 @@ pub(crate) mod blank;
 pub(crate) mod bridge;
 pub(crate) mod check;
 pub(crate) mod decap;
-mod encap;
+pub(crate) mod encap;
 mod key_check;
 pub(crate) mod keygen;
 

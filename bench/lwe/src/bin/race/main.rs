@@ -8,7 +8,6 @@ use std::process::ExitCode;
 
 use clap::Parser;
 use goppa::{Backend, ParameterSet};
-use goppa_kit::race::Figures;
 
 #[derive(Parser)]
 struct Options {
@@ -23,8 +22,7 @@ fn main() -> ExitCode {
         eprintln!("error: the race needs a CPU with AVX2");
         return ExitCode::FAILURE;
     }
-    let has_avx512 = f64::from(Backend::Avx512.is_available());
-    let mut figures = Figures::from([("machine.avx512.present".to_owned(), has_avx512)]);
+    let mut figures = goppa_kit::race::machine();
     for &shape in goppa_bench_lwe::SHAPES {
         if format!("N{}", shape.n).contains(&only) {
             kernels::measure(shape, &mut figures);

@@ -284,6 +284,11 @@ impl<const SHA3: bool> Shuffle for Quad<SHA3> {
     }
 
     #[inline(always)]
+    fn splat_byte(byte: u8) -> Self {
+        Self(neon!(vdupq_n_u8(byte)))
+    }
+
+    #[inline(always)]
     fn splat_u64(word: u64) -> Self {
         Self(neon!(vreinterpretq_u8_u64(vdupq_n_u64(word))))
     }
@@ -303,6 +308,12 @@ impl<const SHA3: bool> Shuffle for Quad<SHA3> {
     #[inline(always)]
     fn look_up(self, index: Self) -> Self {
         Self(neon!(vqtbl1q_u8(self.0, index.0)))
+    }
+
+    #[inline(always)]
+    fn look_up_five_bits(self, fifth: Self, index: Self) -> Self {
+        let table = uint8x16x2_t(self.0, (self ^ fifth).0);
+        Self(neon!(vqtbl2q_u8(table, index.0)))
     }
 
     #[inline(always)]

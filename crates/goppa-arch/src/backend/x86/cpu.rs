@@ -8,12 +8,13 @@ cpufeatures::new!(avx2, "avx2", "bmi1", "bmi2", "popcnt");
 cpufeatures::new!(
     avx512, "avx2", "bmi1", "bmi2", "popcnt", "avx512f", "avx512vl", "avx512bw", "fma", "f16c"
 );
+cpufeatures::new!(gfni, "avx512dq", "avx512vbmi", "gfni");
 cpufeatures::new!(vnni, "avx512vnni");
 cpufeatures::new!(aes, "aes");
 cpufeatures::new!(vaes, "vaes");
 
 pub(crate) use {
-    aes::get as has_aes, avx2::get as has_avx2, avx512::get as has_avx512, vaes::get as has_vaes,
+    aes::get as has_aes, avx2::get as has_avx2, avx512::get as has_avx512, gfni::get as has_gfni, vaes::get as has_vaes,
     vnni::get as has_vnni,
 };
 

@@ -1,7 +1,7 @@
 //! The AVX2 and AVX-512 back ends.
 //!
 //! Both work on 256 bits. AVX-512VL adds sixteen registers and three-input logic, which the
-//! compiler uses by itself; 512-bit instructions would lower the clock of many CPUs.
+//! compiler uses by itself; 512-bit instructions would lower the clock of the CPUs without GFNI.
 
 pub(crate) mod cpu;
 
@@ -191,6 +191,14 @@ impl<const AVX512: bool> Vector for Ymm<AVX512> {
         });
         (Self(even), Self(odd))
     }
+
+    #[inline(always)]
+    fn select_lanes(self, ones: Self, zeros: Self) -> Self {
+        match AVX512 {
+            true => self.select(ones, zeros),
+            false => Self(avx2!(_mm256_blendv_epi8(zeros.0, ones.0, self.0))),
+        }
+    }
 }
 
 impl<const AVX512: bool> Shuffle for Ymm<AVX512> {
@@ -200,6 +208,11 @@ impl<const AVX512: bool> Shuffle for Ymm<AVX512> {
     fn repeat(bytes: &[u8; 16]) -> Self {
         // SAFETY: the CPU has AVX2, as above, and the load reads exactly the array.
         Self(unsafe { _mm256_broadcastsi128_si256(_mm_loadu_si128(bytes.as_ptr().cast())) })
+    }
+
+    #[inline(always)]
+    fn splat_byte(byte: u8) -> Self {
+        Self(avx2!(_mm256_set1_epi8(byte as i8)))
     }
 
     #[inline(always)]
@@ -220,6 +233,13 @@ impl<const AVX512: bool> Shuffle for Ymm<AVX512> {
     #[inline(always)]
     fn look_up(self, index: Self) -> Self {
         Self(avx2!(_mm256_shuffle_epi8(self.0, index.0)))
+    }
+
+    #[inline(always)]
+    fn look_up_five_bits(self, fifth: Self, index: Self) -> Self {
+        // The shuffle ignores the fifth bit.
+        let is_set = Self(avx2!(_mm256_cmpgt_epi8(index.0, Self::splat_byte(15).0)));
+        self.look_up(index) ^ (fifth & is_set)
     }
 
     #[inline(always)]

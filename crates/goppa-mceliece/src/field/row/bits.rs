@@ -53,7 +53,7 @@ impl<K: Machine<V: Register>, const M: usize> Row<M> for BitRow<K> {
 
     #[inline(always)]
     fn set_factor(factor: &mut Self::Factor, element: Gf<M>) {
-        sliced::prepare(factor, &sliced::splat(element));
+        sliced::prepare::<K, M>(factor, &sliced::splat(element));
     }
 
     #[inline(always)]

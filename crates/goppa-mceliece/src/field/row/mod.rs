@@ -5,9 +5,11 @@
 
 mod bits;
 mod bytes;
+mod tables;
 
 pub use bits::BitRow;
-pub use bytes::ByteRow;
+pub use bytes::{Block, ByteRow, MAX_FACTOR_LEN, Scaling};
+pub use tables::ByTables;
 
 use super::Gf;
 use bytemuck::Pod;
@@ -48,6 +50,6 @@ pub trait Row<const M: usize> {
 pub fn copy_if<V: Vector>(condition: Mask, target: &mut impl AsMut<[V]>, source: &impl AsRef<[V]>) {
     let (mask, target, source) = (V::splat(condition.bits()), target.as_mut(), source.as_ref());
     for i in 0..target.len() {
-        target[i] = mask.select(source[i], target[i]);
+        target[i] = mask.select_lanes(source[i], target[i]);
     }
 }

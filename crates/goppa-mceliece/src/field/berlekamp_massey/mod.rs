@@ -13,6 +13,8 @@
 //! On a machine that inverts cheaply, a step divides by the previous discrepancy instead of scaling
 //! the current row by it.
 
+pub mod across;
+
 use crate::field::Gf;
 use crate::field::row::{BYTES_PER_ELEMENT, Row, copy_if};
 use crate::machine::Machine;
