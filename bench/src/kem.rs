@@ -115,7 +115,10 @@ impl Field {
                 let times = race(Plan::bursts(500, 32), runners);
                 row.compare_with_floor(key, &times);
                 let peer = self.fastest_peer(|name| times[name].mean);
-                row.put(&format!("{key}.mean_speedup"), peer / times[best.name()].mean);
+                row.put(
+                    &format!("{key}.mean_speedup"),
+                    peer / times[best.name()].mean,
+                );
             }
             Operation::Decap => {
                 let mut runners = self.runners(&|side, index| side.decapsulate(index % BATCH));
@@ -130,12 +133,22 @@ impl Field {
             Operation::EncapBatch => {
                 let single = |_| best.encapsulate(Source::System);
                 let batch: Batch = |side, count| side.encapsulate_batch(count);
-                row.batches("f.encap_batch", single, batch, Goppa::encapsulate_on_threads);
+                row.batches(
+                    "f.encap_batch",
+                    single,
+                    batch,
+                    Goppa::encapsulate_on_threads,
+                );
             }
             Operation::DecapBatch => {
                 let single = |index| best.decapsulate_prepared(index % BATCH);
                 let batch: Batch = |side, count| side.decapsulate_batch(count);
-                row.batches("f.decap_batch", single, batch, Goppa::decapsulate_on_threads);
+                row.batches(
+                    "f.decap_batch",
+                    single,
+                    batch,
+                    Goppa::decapsulate_on_threads,
+                );
             }
             Operation::Shake256 => {}
         }
@@ -168,7 +181,10 @@ impl Row<'_> {
             self.put(&format!("{key}.{name}_microseconds"), time(name));
         }
         let peer = field.fastest_peer(&time);
-        let named = field.ours.iter().map(|ours| (format!("{}_", ours.name()), ours.name()));
+        let named = field
+            .ours
+            .iter()
+            .map(|ours| (format!("{}_", ours.name()), ours.name()));
         for (prefix, name) in named.chain([(String::new(), field.ours[0].name())]) {
             self.put(&format!("{key}.{prefix}microseconds"), time(name));
             self.put(&format!("{key}.{prefix}speedup"), peer / time(name));
@@ -184,10 +200,19 @@ impl Row<'_> {
     }
 
     /// Races a batch call against the peers, against itself on two threads, and against single calls.
-    fn batches(&mut self, key: &str, single: impl Fn(usize), batch: Batch, on_threads: fn(&Goppa, usize)) {
+    fn batches(
+        &mut self,
+        key: &str,
+        single: impl Fn(usize),
+        batch: Batch,
+        on_threads: fn(&Goppa, usize),
+    ) {
         let (field, long_key) = (self.field, format!("{key}_{LONG_BATCH}"));
         let best = &field.ours[0];
-        for (key, count, plan) in [(key, BATCH, Plan::bursts(15, 4)), (&long_key, LONG_BATCH, Plan::singles(7))] {
+        for (key, count, plan) in [
+            (key, BATCH, Plan::bursts(15, 4)),
+            (&long_key, LONG_BATCH, Plan::singles(7)),
+        ] {
             let times = race(plan, field.runners(&|side, _| batch(side, count)));
             self.compare(key, |name| times[name].median / count as f64);
 
@@ -197,7 +222,11 @@ impl Row<'_> {
             self.put(&format!("{key}.two_thread_speedup"), gain);
         }
         let gains = SHORT_BATCHES.map(|count| {
-            gain(Plan::bursts(30, 3), |_| (0..count).for_each(&single), |_| batch(best, count))
+            gain(
+                Plan::bursts(30, 3),
+                |_| (0..count).for_each(&single),
+                |_| batch(best, count),
+            )
         });
         let least = gains.into_iter().fold(f64::INFINITY, f64::min);
         self.put(&format!("{key}.least_gain_when_short"), least);
@@ -209,6 +238,9 @@ type Batch = fn(&dyn Contender, usize);
 
 /// The time of `before` over that of `after`.
 fn gain(plan: Plan, before: impl FnMut(usize), after: impl FnMut(usize)) -> f64 {
-    let times = race(plan, vec![("before", Box::new(before)), ("after", Box::new(after))]);
+    let times = race(
+        plan,
+        vec![("before", Box::new(before)), ("after", Box::new(after))],
+    );
     times["before"].median / times["after"].median
 }

@@ -95,7 +95,8 @@ impl Libmceliece {
         let (mut ciphertext, mut shared) = ([0; 256], [0; 32]);
         let public = self.keys[0].as_ptr();
         // SAFETY: no ciphertext is longer, and the others have the set's lengths.
-        let status = unsafe { (self.encapsulate)(ciphertext.as_mut_ptr(), shared.as_mut_ptr(), public) };
+        let status =
+            unsafe { (self.encapsulate)(ciphertext.as_mut_ptr(), shared.as_mut_ptr(), public) };
         assert_eq!(status, 0);
         (ciphertext, shared)
     }
@@ -104,7 +105,8 @@ impl Libmceliece {
         assert_eq!(ciphertext.len(), self.set.ciphertext_len());
         let (mut shared, secret) = ([0; 32], self.keys[1].as_ptr());
         // SAFETY: the buffers have the set's lengths.
-        let status = unsafe { (self.decapsulate)(shared.as_mut_ptr(), ciphertext.as_ptr(), secret) };
+        let status =
+            unsafe { (self.decapsulate)(shared.as_mut_ptr(), ciphertext.as_ptr(), secret) };
         assert_eq!(status, 0);
         shared
     }
@@ -136,7 +138,10 @@ impl Contender for Libmceliece {
 
     fn seal(&self) -> (Vec<u8>, Vec<u8>) {
         let (ciphertext, shared) = self.send();
-        (ciphertext[..self.set.ciphertext_len()].to_vec(), shared.to_vec())
+        (
+            ciphertext[..self.set.ciphertext_len()].to_vec(),
+            shared.to_vec(),
+        )
     }
 
     fn open(&self, ciphertext: &[u8]) -> Vec<u8> {

@@ -14,7 +14,10 @@ use std::{process::ExitCode, thread};
 
 use clap::{Parser, ValueEnum};
 use goppa::Backend;
-use goppa_kit::{race::{self, Figures}, transcript::SIZES};
+use goppa_kit::{
+    race::{self, Figures},
+    transcript::SIZES,
+};
 use peer::STACK;
 
 #[derive(Parser)]

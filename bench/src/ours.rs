@@ -39,7 +39,11 @@ impl Goppa {
     }
 
     pub fn decapsulate_on_threads(&self, count: usize) {
-        black_box(self.prepared.par_decapsulate_batch(&self.batch(count)).unwrap());
+        black_box(
+            self.prepared
+                .par_decapsulate_batch(&self.batch(count))
+                .unwrap(),
+        );
     }
 
     fn batch(&self, count: usize) -> Vec<&Vec<u8>> {

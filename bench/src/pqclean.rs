@@ -51,7 +51,9 @@ macro_rules! contender {
             }
 
             fn encapsulate(&self, source: Source) {
-                black_box(generator::drawing_from(source, || pq::$f::encapsulate(&self.public)));
+                black_box(generator::drawing_from(source, || {
+                    pq::$f::encapsulate(&self.public)
+                }));
             }
 
             fn decapsulate(&self, index: usize) {

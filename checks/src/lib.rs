@@ -86,7 +86,8 @@ pub fn marked_call(kem: Kem, call: Call, scenes: &[Scene]) {
             steps += 1;
         });
         for step in 1..=steps {
-            println!("region {} {call:?}, step {step}", kem.set());
+            let items = source.sent.len() / kem.set().shared_secret_len();
+            println!("region {} {call:?} of {items}, step {step}", kem.set());
         }
     }
 }

@@ -9,9 +9,14 @@ use goppa_mceliece::{Params, SEED_LEN};
 /// Scenes with one pattern of retries in encapsulation. In odd ones the first ciphertext is rejected.
 pub fn scenes(kem: Kem, count: usize) -> Vec<Scene> {
     if is_frodo(kem.set()) {
-        return Vec::from_iter((0..2).map(|number| Scene::new(kem, number, batch_len(kem.set()))));
+        return groups(kem).into();
     }
     Vec::from_iter((0..count as u64).map(|number| one_sampling_retry(kem, number, 3)))
+}
+
+/// Scenes whose batches are done as a group. Their retries differ, which only decapsulation ignores.
+pub fn groups(kem: Kem) -> [Scene; 2] {
+    [0, 1].map(|number| Scene::new(kem, number, batch_len(kem.set())))
 }
 
 /// `scenes`, changed to have one pattern of retries in key generation.

@@ -5,13 +5,14 @@ use serde_json::Value;
 
 use crate::common::{bytes, sha256};
 
-/// Decapsulates each ciphertext singly, with a prepared key, and all as one batch.
+/// Decapsulates each ciphertext singly, with a prepared key, and in a batch that repeats them all until
+/// it has whole groups.
 pub fn assert_decapsulates(secret: &SecretKey, cases: &[(String, Vec<u8>, Vec<u8>)]) {
-    let prepared = secret.prepare();
-    let ciphertexts: Vec<_> = cases.iter().map(|case| &case.1).collect();
+    let (prepared, len) = (secret.prepare(), cases.len().next_multiple_of(64));
+    let ciphertexts = Vec::from_iter(cases.iter().map(|case| &case.1).cycle().take(len));
     let batch = prepared.decapsulate_batch(&ciphertexts).unwrap();
-    assert_eq!(batch.len(), cases.len());
-    for ((name, ciphertext, expected), batched) in cases.iter().zip(batch) {
+    assert_eq!(batch.len(), len);
+    for (index, (name, ciphertext, expected)) in cases.iter().enumerate() {
         let case = format!("{} on {}: {name}", secret.set(), secret.backend());
         assert_eq!(
             secret.decapsulate(ciphertext).unwrap().as_bytes(),
@@ -23,7 +24,9 @@ pub fn assert_decapsulates(secret: &SecretKey, cases: &[(String, Vec<u8>, Vec<u8
             expected,
             "prepared {case}"
         );
-        assert_eq!(batched.as_bytes(), expected, "batched {case}");
+        for batched in batch.iter().skip(index).step_by(cases.len()) {
+            assert_eq!(batched.as_bytes(), expected, "batched {case}");
+        }
     }
 }
 

@@ -1,9 +1,13 @@
-//! Marking regions for the QEMU plugin in `xtask/src/qemu`.
+//! Marking regions for the QEMU plugin in `xtask/src/qemu`. On x86-64 a region is timed instead, by
+//! a clock that under Bochs ticks once for each instruction.
 
 use std::{
     hash::{DefaultHasher, Hash, Hasher},
     hint::black_box,
 };
+
+#[cfg(target_arch = "x86_64")]
+static TICKS: std::sync::atomic::AtomicU64 = std::sync::atomic::AtomicU64::new(0);
 
 /// Starts a region, or ends it.
 #[inline(never)]
@@ -16,6 +20,14 @@ pub extern "C" fn goppa_marker() {
 
 /// Does `work` as one region. The caller then names it.
 pub fn marked<T>(work: impl FnOnce() -> T) -> T {
+    #[cfg(target_arch = "x86_64")]
+    let work = || {
+        // SAFETY: every x86-64 CPU has the instruction.
+        let now = || unsafe { std::arch::x86_64::_rdtsc() };
+        let (start, output) = (now(), black_box(work()));
+        TICKS.store(now() - start, std::sync::atomic::Ordering::Relaxed);
+        output
+    };
     goppa_marker();
     let output = black_box(work());
     goppa_marker();
@@ -27,4 +39,6 @@ pub fn name_counted(operation: &str, items: usize, output: &[&[u8]]) {
     let mut hasher = DefaultHasher::new();
     output.hash(&mut hasher);
     println!("region {operation} {items} {:x}", hasher.finish());
+    #[cfg(target_arch = "x86_64")]
+    println!("ticks {operation} {items} {TICKS:?}");
 }

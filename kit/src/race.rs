@@ -9,7 +9,12 @@ pub type Figures = BTreeMap<String, f64>;
 
 /// Which of the optional back ends of x86-64 this CPU runs.
 pub fn machine() -> Figures {
-    let present = |backend: Backend| (format!("machine.{backend}.present"), backend.is_available().into());
+    let present = |backend: Backend| {
+        (
+            format!("machine.{backend}.present"),
+            backend.is_available().into(),
+        )
+    };
     [Backend::Avx512, Backend::Gfni].map(present).into()
 }
 

@@ -11,10 +11,9 @@ pub fn is_frodo(set: ParameterSet) -> bool {
     set.name().contains("FrodoKEM")
 }
 
-/// A batch that is more than a back end takes at once, and not a multiple of it. FrodoKEM takes one
-/// item at a time.
+/// A batch that is long enough to be done as a group, and does not fill one.
 pub fn batch_len(set: ParameterSet) -> usize {
-    if is_frodo(set) { 2 } else { 19 }
+    if is_frodo(set) { 2 } else { 43 }
 }
 
 /// The secret bytes of a secret key, in two parts. The second starts with g, or with FrodoKEM's S,

@@ -69,6 +69,7 @@ pub fn check(size: &str, backend: Backend, extent: Extent, watch: &mut dyn FnMut
         hash.update(public.as_bytes());
         hash.update(secret.as_bytes());
 
+        let (mut batch, mut singles) = (Vec::new(), Vec::new());
         for number in 0..extent.ciphertexts_per_key {
             let mut randomness = Vec::new();
             let mut recorded =
@@ -88,7 +89,17 @@ pub fn check(size: &str, backend: Backend, extent: Extent, watch: &mut dyn FnMut
                 delivered: &delivered,
                 received: received.as_bytes(),
             });
+            batch.push(delivered);
+            singles.push(received);
         }
+        // Twice over, so that even a short transcript fills the batch decoder's group.
+        let batched = secret
+            .prepare()
+            .decapsulate_batch(&[&batch[..]; 2].concat());
+        assert!(
+            batched.unwrap() == [&singles[..]; 2].concat(),
+            "a batch of {set}"
+        );
     }
     let frozen: Value = serde_json::from_str(include_str!(
         "../../crates/goppa/tests/vectors/agreement.json"

@@ -5,6 +5,8 @@ pub const SEED: [u8; 32] = *b"\x01The key that is counted on ARM\x02";
 /// Sampling retries a random number of times, so the count is a mean.
 pub const ENCAPSULATIONS: usize = 20;
 
+pub const BATCH: usize = 64;
+
 /// Random bytes for all the encapsulations, from Marsaglia's xorshift.
 pub fn randomness() -> Vec<u8> {
     let mut state: u64 = 88_172_645_463_325_252;
@@ -14,5 +16,7 @@ pub fn randomness() -> Vec<u8> {
         state ^= state << 17;
         state.to_le_bytes()
     };
-    (0..ENCAPSULATIONS * 1024).flat_map(next).collect()
+    (0..(ENCAPSULATIONS + BATCH) * 1024)
+        .flat_map(next)
+        .collect()
 }

@@ -17,8 +17,14 @@ pub fn unstable_libraries(packages: &[&str]) -> Result<PathBuf> {
         let state = state.path();
         let mut targets = command("apt-get indextargets --format=$(REPO_URI)");
         let mirrors = targets.arg("Label: Debian").read()?;
-        let mirror = mirrors.lines().next().context("apt knows no Debian mirror")?;
-        fs::write(state.join("sources.list"), format!("deb {mirror} unstable main\n"))?;
+        let mirror = mirrors
+            .lines()
+            .next()
+            .context("apt knows no Debian mirror")?;
+        fs::write(
+            state.join("sources.list"),
+            format!("deb {mirror} unstable main\n"),
+        )?;
         fs::create_dir_all(state.join("lists/partial"))?;
         let apt = || {
             let mut apt = command("apt-get -qq -oDir::Etc::SourceParts=-");
@@ -39,7 +45,11 @@ pub fn unstable_libraries(packages: &[&str]) -> Result<PathBuf> {
             if name.to_string_lossy().ends_with(".deb") {
                 eprintln!("unpacking {}", name.display());
                 let mut dpkg = Command::new("dpkg-deb");
-                dpkg.arg("-x").arg(name).words("root").current_dir(state).run()?;
+                dpkg.arg("-x")
+                    .arg(name)
+                    .words("root")
+                    .current_dir(state)
+                    .run()?;
             }
         }
         fs::rename(state.join("root"), &unpacked)?;

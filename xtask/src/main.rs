@@ -56,7 +56,7 @@ enum Task {
     Install(install::Options),
     /// Synthesise one module of `hw/rtl`, and print its size or its clock
     Synthesise(hardware::synthesise::Options),
-    /// Run a static x86-64 Linux program on an emulated CPU with AVX-512
+    /// Run a static x86-64 Linux program on an emulated CPU with AVX-512 and GFNI
     Emulate {
         program: PathBuf,
         #[arg(allow_hyphen_values = true, trailing_var_arg = true)]
@@ -68,7 +68,7 @@ enum Task {
 enum Check {
     /// No branch or address depends on a secret
     ConstantTime,
-    /// The AVX-512 back end gives the known answers, on this CPU or an emulated one
+    /// The back ends with AVX-512 give the known answers, on this CPU or an emulated one
     Avx512,
     /// Every call fits a 128 KiB thread and leaves no secret behind, as other crates build it
     Stack,
@@ -92,7 +92,7 @@ enum Check {
 
 #[derive(Subcommand)]
 enum Measure {
-    /// Race against pqcrypto-classicmceliece and pq-mceliece
+    /// Race against PQClean, pq-mceliece and libmceliece
     X86(measure::x86::Options),
     /// Count instructions under QEMU beside the peers', and model the kernels' cycles
     Aarch64(measure::aarch64::Options),

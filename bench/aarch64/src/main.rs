@@ -5,7 +5,7 @@ mod reference;
 use std::{convert::Infallible, env};
 
 use goppa_kit::marker::{marked, name_counted};
-use goppa_kit::workload::{ENCAPSULATIONS, SEED, randomness};
+use goppa_kit::workload::{BATCH, ENCAPSULATIONS, SEED, randomness};
 use pq_mceliece::Algorithm;
 use rand_core::{TryCryptoRng, TryRng, utils::next_word_via_fill};
 
@@ -42,7 +42,10 @@ fn main() {
     if wanted("field-multiply") {
         reference.field_arithmetic();
     }
-    if ["keygen", "encap", "decap"].into_iter().any(wanted) {
+    if ["keygen", "encap", "decap", "decap_batch"]
+        .into_iter()
+        .any(wanted)
+    {
         exchange(size, &reference);
     }
 }
@@ -61,6 +64,16 @@ fn exchange(size: &str, reference: &Reference) {
 
     let received = marked(|| secret.decapsulate(&sent[0].0).unwrap());
     name_counted("decap.pq_mceliece", 1, &[received.value()]);
+
+    // It has no batches, so it gets what its users would write.
+    let prepared = secret.prepare();
+    let batch = sent.iter().cycle().take(BATCH);
+    let received = marked(|| Vec::from_iter(batch.map(|(c, _)| prepared.decapsulate(c).unwrap())));
+    name_counted(
+        "decap_batch.pq_mceliece",
+        BATCH,
+        &Vec::from_iter(received.iter().map(|k| k.value())),
+    );
 
     reference.encapsulations(public.value(), bytes);
 }

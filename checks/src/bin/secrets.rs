@@ -25,6 +25,7 @@ fn main() {
                 _ => marked_call(kem, call, &scenes),
             }
         }
+        marked_call(kem, Call::DecapsulateBatch, &retries::groups(kem));
         if index == 0 {
             planted(kem, &scenes[..2], &seeded[..2]);
         }

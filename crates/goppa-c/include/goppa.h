@@ -66,7 +66,7 @@ typedef struct goppa_set goppa_set;
 
 /* Finds a set by a name such as "mceliece6688128f", "Classic-McEliece-6688128f" or "FrodoKEM-976-AES",
  * in any letter case. An eFrodoKEM key is for fewer than 256 ciphertexts in its life.
- * `backend` is NULL for the fastest that this CPU runs, or "portable", "avx2", "avx512" or "neon". */
+ * `backend` is NULL for the fastest that this CPU runs, or "portable", "avx2", "avx512", "gfni" or "neon". */
 GOPPA_MUST_CHECK goppa_status goppa_set_find(const goppa_set **set, const char *name, const char *backend);
 
 /* Lists the sets: NULL once `index` is past the last. The order may change between versions. */

@@ -14,7 +14,7 @@ Example:
   goppa decap --secret bob.key --ciphertext hello.ct --shared bob.ss
 
 A FILE of - is standard input or output.
-GOPPA_BACKEND=portable|avx2|avx512|neon picks the back end; the default is the fastest.";
+GOPPA_BACKEND=portable|avx2|avx512|gfni|neon picks the back end; the default is the fastest.";
 
 /// Classic McEliece and FrodoKEM keys and key exchanges, and file encryption with a hybrid
 #[derive(Parser)]

@@ -7,13 +7,13 @@ use crate::field::{Gf, extension};
 use crate::machine::Machine;
 use crate::matrix::eliminate::Elimination;
 use crate::matrix::product::MAX_STRIPS;
-use crate::matrix::{PANEL, parity_check, pivots};
+use crate::matrix::{PANEL, padded_rows, parity_check, pivots};
 use crate::params::{MAX_T, Params, Size};
 use crate::permutation::{benes, control_bits};
 use crate::{fft, kem};
 use bytemuck::Pod;
 use core::hint::black_box;
-use goppa_arch::Cpu;
+use goppa_arch::{Cpu, Vector};
 use goppa_base::Aborted;
 use goppa_base::shake::{BLANK, Shake256, hash_each};
 use goppa_base::workspace::Workspace;
@@ -142,7 +142,10 @@ fn run_with<K: Machine, const M: usize>(
             let [a, b] = values.first_chunk_mut().expect("two blocks");
             marked!(sliced::multiply::<K, M>(a, b, input.workspace.take_one()));
         }
-        "field-invert" => marked!(sliced::invert::<K, M>(&mut values[0], input.workspace.take_one())),
+        "field-invert" => marked!(sliced::invert::<K, M>(
+            &mut values[0],
+            input.workspace.take_one()
+        )),
         "extension-multiply" => {
             let (a, b) = (input.elements(t), input.elements(t));
             marked!(extension::multiply::<K, M>(params, &a, &b, input.workspace));
@@ -191,7 +194,8 @@ fn run_with<K: Machine, const M: usize>(
             ));
         }
         "eliminate" => {
-            let mut square = Elimination::<K>::new(160, 160, &mut input.workspace);
+            let side = padded_rows(160, K::V::BYTES);
+            let mut square = Elimination::<K>::new(side, side, &mut input.workspace);
             input
                 .stream
                 .squeeze(bytemuck::cast_slice_mut(square.strips));

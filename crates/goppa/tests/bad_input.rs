@@ -48,8 +48,8 @@ fn every_buffer_of_every_call_is_checked() {
     let secret = (Item::SecretKey, set.secret_key_len());
     let ciphertext = (Item::Ciphertext, set.ciphertext_len());
     let shared = (Item::SharedSecret, set.shared_secret_len());
-    let ciphertexts = (Item::CiphertextBatch, 3 * ciphertext.1);
-    let secrets = (Item::SharedSecretBatch, 3 * shared.1);
+    let ciphertexts = (Item::CiphertextBatch, 64 * ciphertext.1);
+    let secrets = (Item::SharedSecretBatch, 64 * shared.1);
     let space = |operation| (Item::Workspace, set.workspace_len(operation));
     let (generate, encap, decap) = (
         space(Operation::Generate),
@@ -110,6 +110,13 @@ fn every_buffer_of_every_call_is_checked() {
         [ciphertexts, secrets, space(Operation::DecapsulateBatch)],
         |[c, k, w]| prepared.decapsulate_batch(c, k, w),
     );
+    assert_eq!(
+        set.batch_workspace_len(Operation::DecapsulateBatch, 3),
+        decap.1
+    );
+    assert_checks_each([decap], |[w]| {
+        prepared.decapsulate_batch(&vec![0; 3 * ciphertext.1], &mut [0; 3 * 32], w)
+    });
 
     assert_checks_each([public], |[p]| PublicKey::from_bytes(set, p).map(drop));
     assert_checks_each([secret], |[s]| SecretKey::from_bytes(set, s).map(drop));

@@ -47,7 +47,11 @@ panic: action=fatal
 log: bochs.log
 ";
 
-/// Runs `program` with its output on ours, and fails if it does. Its environment is empty.
+/// A string instruction would count once for each byte, so the C library must do without.
+const ENVIRONMENT: &str = "GLIBC_TUNABLES=glibc.cpu.x86_rep_stosb_threshold=0x40000000:\
+    glibc.cpu.x86_rep_movsb_threshold=0x40000000:glibc.cpu.x86_non_temporal_threshold=0x40000000";
+
+/// Runs `program` with its output on ours, and fails if it does.
 pub fn run(program: &Path, arguments: &[String]) -> Result<()> {
     shell::require("as", &["binutils"])?;
     shell::require(
@@ -138,16 +142,18 @@ fn image(file: &[u8], arguments: &[String]) -> Result<Vec<u8>> {
     let entry = PROGRAM as u64 + header.e_entry(LE);
     place(ENTRY, &entry.to_le_bytes(), 8);
 
-    // The first stack: the arguments with their count, an empty environment, and the auxiliary vector.
+    // The first stack: the arguments with their count, the environment, and the auxiliary vector.
     let arguments = [&["program".to_owned()], arguments].concat();
     let mut stack = vec![arguments.len()];
     let mut next_string = STRINGS;
-    for string in &arguments {
-        place(next_string, string.as_bytes(), string.len() + 1);
-        stack.push(next_string);
-        next_string += string.len() + 1;
+    for list in [arguments, vec![ENVIRONMENT.to_owned()]] {
+        for string in list {
+            place(next_string, string.as_bytes(), string.len() + 1);
+            stack.push(next_string);
+            next_string += string.len() + 1;
+        }
+        stack.push(0);
     }
-    stack.extend([0, 0]);
     let (at_phdr, at_phnum, at_pagesz, at_random) = (3, 5, 6, 25);
     let headers = PROGRAM + header.e_phoff(LE) as usize;
     stack.extend([at_phdr, headers, at_phnum, segments.len()]);

@@ -6,7 +6,7 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 use sha2::{Digest, Sha256};
 
-use super::{X86_BACKENDS, has_avx512, program_for, running};
+use super::{X86_BACKENDS, is_native, program_for, running};
 use crate::command::Words;
 use crate::cortex_m4::CortexM4;
 use crate::cortex_m4::harness::{Harness, Operation};
@@ -46,9 +46,10 @@ pub fn check(full: bool) -> Result<()> {
 
     println!("x86-64:");
     for backend in X86_BACKENDS {
-        let is_native = backend != "avx512" || has_avx512();
         let mut program = program_for(backend, "agreement")?;
-        program.args(&sets).args(is_native.then_some("--long"));
+        program
+            .args(&sets)
+            .args(is_native(backend).then_some("--long"));
         program.run()?;
     }
 

@@ -5,8 +5,8 @@ use std::{env, process::Command};
 use anyhow::{Result, ensure};
 
 use super::{
-    Part, QUICK_SETS, aarch64, cortex_m4, has_avx512, interop, lwe, native_backends,
-    present_backends, program_for, require_x86_linux, run_parts,
+    Part, QUICK_SETS, aarch64, cortex_m4, interop, is_native, lwe, native_backends, program_for,
+    require_x86_linux, run_parts,
 };
 use crate::shell::{self, Run};
 use crate::{arm::Arm, command::Words};
@@ -79,8 +79,12 @@ fn divisions(_full: bool) -> Result<()> {
 
 /// Valgrind hides some of the CPU's features from AVX2 too. It runs all of the portable back end.
 fn traces(full: bool) -> Result<()> {
-    for backend in ["avx2", "avx512"] {
-        let is_native = present_backends().contains(&backend);
+    for backend in ["avx2", "avx512", "gfni"] {
+        let is_native = is_native(backend);
+        if backend == "avx512" && !is_native && !full {
+            println!("avx512: not run; emulating it is in the --full tier");
+            continue;
+        }
         // Under Bochs, one set of FrodoKEM takes seven minutes.
         let frodo = &QUICK_FRODO_SETS[..if full { 2 } else { usize::from(is_native) }];
         tracer(backend, &[&QUICK_SETS, frodo].concat())?
@@ -88,16 +92,21 @@ fn traces(full: bool) -> Result<()> {
             .args((full || is_native).then_some("--every-call"))
             .run()?;
     }
-    if !has_avx512() {
-        println!("A whole key generation on avx512: not run, since it is too long to emulate");
-        return Ok(());
-    }
     let sets: &[&str] = if full {
         &["mceliece348864", "mceliece460896f"]
     } else {
         &["mceliece348864f"]
     };
-    tracer("avx512", sets)?.arg("--key-generation").run()
+    for backend in ["avx512", "gfni"] {
+        if is_native(backend) {
+            tracer(backend, sets)?.arg("--key-generation").run()?;
+        } else {
+            println!(
+                "A whole key generation on {backend}: not run, since it is too long to emulate"
+            );
+        }
+    }
+    Ok(())
 }
 
 /// Classic McEliece runs there in 32-bit words, and FrodoKEM with NEON.

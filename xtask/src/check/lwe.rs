@@ -8,7 +8,7 @@ use std::{
 
 use anyhow::{Context, Result, ensure};
 
-use super::{Part, X86_BACKENDS, cargo_for, has_avx512, present_backends};
+use super::{Part, X86_BACKENDS, cargo_for, is_native, present_backends};
 use super::{program_for, run_parts, running};
 use crate::arm::{Arm, V7_WITHOUT_NEON};
 use crate::command::Words;
@@ -61,18 +61,21 @@ fn x86(full: bool) -> Result<()> {
     let mut cargo = cargo_for("avx2", ".", "test")?;
     cargo.args(UNIT_TESTS).arg("--");
     run_tests(cargo, &UNIT, present_backends())?;
-    if has_avx512() {
+    if is_native("gfni") {
         return Ok(());
     }
 
     // Bochs has neither threads nor files, which the public tests need.
     let tests = if full { &UNIT } else { &UNIT[..2] };
-    let mut cargo = cargo_for("avx512", ".", "test")?;
+    let mut cargo = cargo_for("gfni", ".", "test")?;
     cargo.args(UNIT_TESTS).args(["--", "--test-threads=1"]);
     cargo.args(tests);
     run_tests(cargo, tests, &X86_BACKENDS)?;
     let sets = if full { "frodo" } else { QUICK_SETS[0] };
-    program_for("avx512", "frodo-vectors")?.arg(sets).run()
+    program_for("avx512", "frodo-vectors")?.arg(sets).run()?;
+    // It differs from the other only in SHAKE.
+    let sets = if full { "frodo" } else { "FrodoKEM-640-SHAKE" };
+    program_for("gfni", "frodo-vectors")?.arg(sets).run()
 }
 
 fn arm_tests(arm: &Arm, full: bool) -> Result<()> {

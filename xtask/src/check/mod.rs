@@ -56,39 +56,44 @@ fn require_x86_linux() -> Result<()> {
     Ok(())
 }
 
-/// Whether this CPU runs the AVX-512 back end.
-fn has_avx512() -> bool {
-    #[cfg(target_arch = "x86_64")]
-    return is_x86_feature_detected!("avx512vl") && is_x86_feature_detected!("avx512bw");
-    #[cfg(not(target_arch = "x86_64"))]
-    false
-}
-
-const X86_BACKENDS: [&str; 3] = ["portable", "avx2", "avx512"];
+/// Each needs the instructions of those before it.
+const X86_BACKENDS: [&str; 4] = ["portable", "avx2", "avx512", "gfni"];
 
 /// The x86-64 back ends that this CPU runs.
 fn present_backends() -> &'static [&'static str] {
-    &X86_BACKENDS[..if has_avx512() { 3 } else { 2 }]
+    #[cfg(target_arch = "x86_64")]
+    if is_x86_feature_detected!("avx512vl") && is_x86_feature_detected!("avx512bw") {
+        let has_gfni = is_x86_feature_detected!("gfni") && is_x86_feature_detected!("avx512vbmi");
+        return &X86_BACKENDS[..3 + usize::from(has_gfni)];
+    }
+    &X86_BACKENDS[..2]
 }
 
-/// The same, for a check that no emulator serves. It says which is not run.
+pub fn is_native(backend: &str) -> bool {
+    present_backends().contains(&backend)
+}
+
+/// [`present_backends`], for a check that no emulator serves. It says which are not run.
 fn native_backends() -> &'static [&'static str] {
-    if !has_avx512() {
-        println!("avx512: not run, since this CPU lacks it");
+    for backend in X86_BACKENDS
+        .into_iter()
+        .filter(|backend| !is_native(backend))
+    {
+        println!("{backend}: not run, since this CPU lacks it");
     }
     present_backends()
 }
 
 /// Cargo's `run` or `test` in `folder`, for programs that use `backend`: on this CPU or, if it lacks
-/// AVX-512, on an emulated one. They are static either way, so that one build serves both.
-fn cargo_for(backend: &str, folder: &str, subcommand: &str) -> Result<Command> {
+/// that, on an emulated one. They are static either way, so that one build serves both.
+pub fn cargo_for(backend: &str, folder: &str, subcommand: &str) -> Result<Command> {
     require_x86_linux()?;
     let mut cargo = shell::cargo(folder);
     cargo.release(subcommand);
     cargo.arg("--target=x86_64-unknown-linux-gnu");
     cargo.env("RUSTFLAGS", "-Ctarget-feature=+crt-static");
-    if backend == "avx512" && !has_avx512() {
-        println!("This CPU lacks AVX-512: not run on hardware, but emulated by Bochs.");
+    if !is_native(backend) {
+        eprintln!("This CPU lacks {backend}: not run on hardware, but emulated by Bochs.");
         let runner = serde_json::to_string(&(env::current_exe()?, "emulate"))?;
         let setting = format!("--config=target.x86_64-unknown-linux-gnu.runner={runner}");
         cargo.arg(setting);
@@ -97,7 +102,7 @@ fn cargo_for(backend: &str, folder: &str, subcommand: &str) -> Result<Command> {
 }
 
 /// Makes `cargo run` in `checks/` run `program` on `backend`. The caller adds the sets.
-fn running(mut cargo: Command, program: &str, backend: &str) -> Command {
+pub fn running(mut cargo: Command, program: &str, backend: &str) -> Command {
     cargo.args(["--features=probe", "--bin", program, "--", backend]);
     cargo
 }

@@ -6,7 +6,7 @@ use std::process::Command;
 
 use anyhow::Result;
 
-use super::{cargo_for, constant_time::OTHER_LEVELS, has_avx512};
+use super::{cargo_for, constant_time::OTHER_LEVELS, is_native};
 use crate::shell::{self, Run};
 use crate::{arm::Arm, command::Words};
 
@@ -52,8 +52,8 @@ pub fn check(full: bool) -> Result<()> {
     // Cargo would also build the programs of `checks/`, some of which are for x86-64 alone.
     let mut test = Arm::v7()?.cargo(".", "test")?;
     test.arg("--package=goppa").words(EMULATED).run()?;
-    if !has_avx512() {
-        let mut test = cargo_for("avx512", "checks", "test")?;
+    if !is_native("gfni") {
+        let mut test = cargo_for("gfni", "checks", "test")?;
         test.arg("--features=probe").words(EMULATED).run()?;
     }
     Ok(())

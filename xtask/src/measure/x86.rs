@@ -4,9 +4,11 @@ use std::{fs, path::PathBuf};
 
 use anyhow::{Context, Result};
 
-use super::{Figures, Report, chart, printed_by};
+use super::{Figures, Report, chart, passes, printed_by};
+use crate::check::{cargo_for, is_native, running};
 use crate::command::Words;
 use crate::sets::SIZES;
+use crate::shell::Run;
 use crate::{debian, shell};
 
 #[derive(clap::Args)]
@@ -33,7 +35,10 @@ pub fn measure(options: &Options) -> Result<Report> {
     for operation in &options.operation {
         bench.arg(format!("--operation={operation}"));
     }
-    let figures = printed_by(&mut bench)?;
+    let mut figures = printed_by(&mut bench)?;
+    if !is_native("gfni") {
+        count(options, &mut figures)?;
+    }
 
     let machine = machine(&figures);
     if let Some(path) = &options.chart {
@@ -46,9 +51,37 @@ pub fn measure(options: &Options) -> Result<Report> {
     let nature = format!(
         "Times on {machine}; a batch's are for each item, and a speedup is over the fastest peer. \
          The floors of key generation and decapsulation are models of their arithmetic, and that of \
-         encapsulation is the time to read the warm key."
+         encapsulation is the time to read the warm key. Instructions are counted in Bochs, where the CPU lacks GFNI."
     );
     Ok(Report(figures, nature))
+}
+
+/// What the back end with GFNI executes, beside AVX2.
+fn count(options: &Options, figures: &mut Figures) -> Result<()> {
+    let operations = "keygen encap decap decap_prepared encap_batch decap_batch decap_batch_1024";
+    let is_wanted = |name: &&str| passes(&options.operation, &name.replace("_1024", ""));
+    let operations = Vec::from_iter(operations.split(' ').filter(is_wanted));
+    let is_wanted =
+        |size: &&str| !operations.is_empty() && passes(&options.size, &size.to_string());
+    for size in SIZES.into_iter().filter(is_wanted) {
+        for backend in ["avx2", "gfni"] {
+            let mut program = running(cargo_for("gfni", "checks", "run")?, "count", backend);
+            program.arg(format!("mceliece{size}f"));
+            program.args(operations.iter().map(|name| format!("--operation={name}")));
+            for line in program.read()?.lines() {
+                if let ["ticks", name, items, ticks] = Vec::from_iter(line.split(' '))[..]
+                    && operations.contains(&name)
+                {
+                    let each = ticks.parse::<f64>()? / items.parse::<f64>()?;
+                    figures.insert(
+                        format!("mceliece{size}f.{name}.{backend}_instructions"),
+                        each,
+                    );
+                }
+            }
+        }
+    }
+    Ok(())
 }
 
 pub fn machine(figures: &Figures) -> String {

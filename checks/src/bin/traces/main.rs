@@ -25,7 +25,7 @@ use goppa_checks::{
     cpu, frodo_calls, has_flag, kems,
     matrices::{Matrices, SHAPES},
     plant,
-    retries::{scenes, with_key_seeds},
+    retries::{groups, scenes, with_key_seeds},
 };
 use goppa_kit::{
     lizard::{self, Exchange},
@@ -82,7 +82,16 @@ fn main() {
             false => CALLS[..2].to_vec(),
         };
         whole_calls(tracer, kem, &calls, &scenes(kem, secrets));
+        // A group is millions of steps, and on AVX2 Memcheck sees it.
+        let is_affordable = has_flag("--full") || every_call && kem.set().name().contains("348864");
+        if has_avx512(kem.backend()) && is_affordable {
+            whole_calls(tracer, kem, &[Call::DecapsulateBatch], &groups(kem));
+        }
     }
+}
+
+fn has_avx512(backend: Backend) -> bool {
+    [Backend::Avx512, Backend::Gfni].contains(&backend)
 }
 
 /// A watcher that has each call traced.
@@ -105,6 +114,7 @@ fn divisions(kems: &[Kem]) {
         key_generation(tracer, kem);
         let others = Call::all(kem.set()).filter(|call| CALLS.contains(call));
         whole_calls(tracer, kem, &Vec::from_iter(others), &scenes(kem, 4));
+        whole_calls(tracer, kem, &[Call::DecapsulateBatch], &groups(kem));
     }
 }
 
@@ -131,7 +141,7 @@ fn planted_leaks(tracer: &mut Tracer, backend: Backend) {
         ("division", plant::division),
         ("gather", plant::gather),
     ];
-    if backend == Backend::Avx512 {
+    if has_avx512(backend) {
         plants.push(("mask", plant::mask));
     }
     for &(name, plant) in &plants {
@@ -169,7 +179,7 @@ fn matrix_kernels(tracer: &mut Tracer, backend: Backend, secrets: usize) {
         avx512_steps.push(report(&subject, outcome).avx512_steps);
     }
     // Without VNNI the back end takes the AVX2 tiles.
-    let has_wide_tiles = backend == Backend::Avx512 && is_x86_feature_detected!("avx512vnni");
+    let has_wide_tiles = has_avx512(backend) && is_x86_feature_detected!("avx512vnni");
     // The first shape is too small for a tile, so its count is the C library's and the wipe's.
     assert!(
         !has_wide_tiles || avx512_steps[SHAPES.len() - 1] > 2 * avx512_steps[0],
@@ -237,7 +247,7 @@ fn whole_calls(tracer: &mut Tracer, kem: Kem, calls: &[Call], scenes: &[Scene]) 
         });
         let subject = format!("{}, {} {call:?}", kem.backend(), kem.set());
         let agreement = report(&subject, outcome);
-        let is_wide = (kem.backend(), call) == (Backend::Avx512, Call::Decapsulate);
+        let is_wide = has_avx512(kem.backend()) && call == Call::Decapsulate;
         if is_wide && !has_flag("--divisions") {
             let has_run = agreement.avx512_steps > agreement.steps / 20;
             assert!(has_run, "AVX-512 code did not run");

@@ -192,7 +192,9 @@ impl Shuffle for Zmm {
     #[inline(always)]
     fn repeat(bytes: &[u8; 16]) -> Self {
         // The load reads exactly the array.
-        avx512!(_mm512_broadcast_i32x4(_mm_loadu_si128(bytes.as_ptr().cast())))
+        avx512!(_mm512_broadcast_i32x4(_mm_loadu_si128(
+            bytes.as_ptr().cast()
+        )))
     }
 
     #[inline(always)]

@@ -17,7 +17,7 @@ use goppa_base::workspace::{WIDEST, Workspace, largest, room};
 use goppa_base::{Outcome, Random};
 
 /// With fewer items than this, turning the key into strips costs more than it saves.
-pub const SMALLEST_GROUP: usize = 6;
+pub const SMALLEST_GROUP: usize = 10;
 
 layout! {
     /// The memory of a batch, whatever its length.

@@ -18,11 +18,11 @@ use goppa_arch::{Vector, kernel};
 use goppa_base::workspace::{Workspace, room};
 
 /// Bytes for one coefficient or value of each polynomial.
-pub const ENTRY_LEN: usize = 2 * GROUP;
+const ENTRY_LEN: usize = 2 * GROUP;
 /// Values are handed over for this many consecutive points at a time, while they are in the cache.
 pub const RUN: usize = 64;
 
-const LEVELS: usize = (2 * MAX_T).ilog2() as usize;
+const LEVELS: usize = MAX_T.ilog2() as usize;
 
 /// The blocks in an entry.
 #[inline(always)]
@@ -35,9 +35,9 @@ pub const fn entries_len(count: usize) -> usize {
     count.next_power_of_two() * ENTRY_LEN
 }
 
-/// Bytes that a transform of `count` coefficients needs.
-pub const fn transform_room(count: usize) -> usize {
-    room(&[entries_len(count), LEVELS * 14 * MAX_FACTOR_LEN])
+/// Bytes that a transform of up to t + 1 coefficients needs.
+pub const fn transform_room(t: usize) -> usize {
+    room(&[entries_len(t), LEVELS * 14 * MAX_FACTOR_LEN])
 }
 
 /// Evaluates polynomials of `count` coefficients, which it destroys. `visit` gets each run of values,
@@ -51,7 +51,7 @@ pub fn evaluate<S: Scaling, const M: usize>(
     let mut transform = Transform::<S, M>::new(count, workspace);
     let (parts, span) = (parts::<S::V>(), transform.span);
     coefficients[count * parts..].fill(Zeroable::zeroed());
-    split::<S, M, false>(&mut coefficients[..count * parts], count);
+    split::<S, M>(&mut coefficients[..count * parts], count);
     let (constants, extra) = coefficients[..count.max(span) * parts].split_at(span * parts);
 
     for x in (0..1 << M).step_by(RUN) {
@@ -66,18 +66,8 @@ pub fn evaluate<S: Scaling, const M: usize>(
     }
 }
 
-/// The transpose of [`evaluate`]: the first `count` power sums of the values that `fill` writes.
-pub fn power_sums<S: Scaling, const M: usize>(
-    sums: &mut [Block<S::V>],
-    count: usize,
-    workspace: Workspace,
-    fill: impl FnMut(usize, &mut [Block<S::V>]),
-) {
-    split_sums::<S, M>(sums, count, workspace, fill);
-    split::<S, M, true>(&mut sums[..count * parts::<S::V>()], count);
-}
-
-/// [`power_sums`] without its last step, which is invertible: these are all zero exactly if those are.
+/// The transpose of [`evaluate`], on the values that `fill` writes, but without its last step. That step
+/// is invertible, so these `count` sums are all zero exactly if the first `count` power sums are.
 pub fn split_sums<S: Scaling, const M: usize>(
     sums: &mut [Block<S::V>],
     count: usize,
@@ -95,8 +85,11 @@ pub fn split_sums<S: Scaling, const M: usize>(
         for level in 0..depth(span) {
             transform.butterflies::<true>(level, x);
         }
-        if (x + RUN) % span == 0 {
-            let (sums, values) = (constants.as_flattened_mut(), transform.values.as_flattened());
+        if (x + RUN).is_multiple_of(span) {
+            let (sums, values) = (
+                constants.as_flattened_mut(),
+                transform.values.as_flattened(),
+            );
             kernel!(S::V, |sums, values| add(sums, values));
             add_scaled::<S, M>(extra, extra_point(span, x + RUN - span), transform.values);
         }
@@ -107,10 +100,7 @@ pub fn split_sums<S: Scaling, const M: usize>(
 /// added to constant i instead, times this point of the coset that begins at `x`.
 fn extra_point<const M: usize>(span: usize, x: usize) -> Gf<M> {
     let level = depth(span);
-    match levels(M).get(level) {
-        Some(constants) => constants.point(x) + Gf((x >> level & 1) as u16),
-        None => Gf::ZERO,
-    }
+    levels(M)[level].point(x) + Gf((x >> level & 1) as u16)
 }
 
 struct Transform<'a, S: Scaling, const M: usize> {
@@ -125,7 +115,11 @@ struct Transform<'a, S: Scaling, const M: usize> {
 impl<'a, S: Scaling, const M: usize> Transform<'a, S, M> {
     fn new(count: usize, mut workspace: Workspace<'a>) -> Self {
         let below = 1 << count.ilog2();
-        let span = if 2 * count > 3 * below { 2 * below } else { below };
+        let span = if 2 * count > 3 * below {
+            2 * below
+        } else {
+            below
+        };
         let factors: &mut [[S::Factor; 14]] = workspace.take(depth(span));
         let tables = &mut *factors;
         kernel!(S::V, |tables| {
@@ -197,33 +191,21 @@ fn butterflies<S: Scaling, const M: usize, const TRANSPOSED: bool, const STEP: u
     })
 }
 
-/// What [`basis`](super::basis) does to one polynomial, or its transpose.
-fn split<S: Scaling, const M: usize, const TRANSPOSED: bool>(
-    coefficients: &mut [Block<S::V>],
-    count: usize,
-) {
+/// What [`basis`](super::basis) does to one polynomial.
+fn split<S: Scaling, const M: usize>(coefficients: &mut [Block<S::V>], count: usize) {
     kernel!(S::V, |coefficients| {
-        let depth = depth(count);
-        for step in 0..depth {
-            let level = if TRANSPOSED { depth - 1 - step } else { step };
-            if !TRANSPOSED {
-                twist::<S, M>(coefficients, level);
-            }
-            for k in level..depth - 1 {
-                let bit = if TRANSPOSED { k } else { level + depth - 2 - k };
+        for level in 0..depth(count) {
+            twist::<S, M>(coefficients, level);
+            for bit in (level..depth(count) - 1).rev() {
                 let len = (2 * parts::<S::V>()) << bit;
                 for run in coefficients.as_flattened_mut().chunks_mut(4 * len) {
-                    for quarter in if TRANSPOSED { [1, 2] } else { [2, 1] } {
-                        match run.get_mut(quarter * len..).and_then(|rest| rest.split_at_mut_checked(len)) {
-                            Some((lower, upper)) if TRANSPOSED => add(upper, lower),
-                            Some((lower, upper)) => add(lower, upper),
-                            None => {}
+                    for quarter in [2, 1] {
+                        if let Some((lower, upper)) = run.split_at_mut_checked((quarter + 1) * len)
+                        {
+                            add(&mut lower[quarter * len..], upper);
                         }
                     }
                 }
-            }
-            if TRANSPOSED {
-                twist::<S, M>(coefficients, level);
             }
         }
     })

@@ -110,7 +110,12 @@ fn store<V: Vector, const M: usize>(source: &Sliced<V, M>, planes: &mut [Plane; 
 
 /// Multiplies each of the first `count` coefficients by its power of the level's first basis element.
 #[inline(always)]
-fn twist<K: Machine, const M: usize>(planes: &mut [Plane; M], level: usize, count: usize, scratch: &mut Multiplier<K::V>) {
+fn twist<K: Machine, const M: usize>(
+    planes: &mut [Plane; M],
+    level: usize,
+    count: usize,
+    scratch: &mut Multiplier<K::V>,
+) {
     // At level 0 that element is 1 already.
     if level == 0 {
         return;

@@ -1,7 +1,7 @@
 //! The FFT's constants, computed at compile time.
 
-use crate::field::Gf;
 use crate::field::sliced::{self, Sliced};
+use crate::field::{Gf, multiplier};
 use crate::params::MAX_T;
 use goppa_arch::{Vector, WIDEST};
 
@@ -50,6 +50,27 @@ pub fn levels(m: usize) -> &'static [Level] {
     static SMALL_FIELD: [Level; 7] = compute::<12, 7>();
     static LARGE_FIELD: [Level; 8] = compute::<13, 8>();
     if m == 12 { &SMALL_FIELD } else { &LARGE_FIELD }
+}
+
+/// The [`multiplier::flips`] of what one bit of the position adds to a level's points.
+#[inline(always)]
+pub fn flips(m: usize, level: usize, bit: usize) -> u64 {
+    static SMALL_FIELD: [[u64; 13]; 7] = compute_flips::<12, 7>();
+    static LARGE_FIELD: [[u64; 13]; 8] = compute_flips::<13, 8>();
+    if m == 12 {
+        SMALL_FIELD[level][bit]
+    } else {
+        LARGE_FIELD[level][bit]
+    }
+}
+
+const fn compute_flips<const M: usize, const DEPTH: usize>() -> [[u64; 13]; DEPTH] {
+    let (levels, mut flips, mut i) = (compute::<M, DEPTH>(), [[0; 13]; DEPTH], 0);
+    while i < 13 * DEPTH {
+        flips[i / 13][i % 13] = multiplier::flips(Gf::<M>(levels[i / 13].steps[i % 13]));
+        i += 1;
+    }
+    flips
 }
 
 #[inline(always)]

@@ -19,7 +19,7 @@ mod constants;
 mod stretch;
 
 use crate::field::Gf;
-use crate::field::multiplier::Multiplier;
+use crate::field::multiplier::{self, Multiplier};
 use crate::field::sliced::Sliced;
 use crate::machine::Machine;
 use basis::Coefficients;
@@ -98,8 +98,15 @@ fn butterflies<K: Machine, const M: usize, const TRANSPOSED: bool>(
 
     kernel!(K::V, |values, points| {
         let blocks = stride.div_ceil(K::V::BITS);
-        for offset in 0..blocks {
-            K::prepare(points, &constants.points::<K::V, M>(offset * K::V::BITS));
+        for turn in 0..blocks {
+            // In this order, Gray's, each offset differs from the one before in a single bit.
+            let offset = turn ^ turn >> 1;
+            if turn == 0 || K::HAS_OWN_MULTIPLIER {
+                K::prepare(points, &constants.points::<K::V, M>(offset * K::V::BITS));
+            } else {
+                let bit = (turn * K::V::BITS).trailing_zeros() as usize;
+                multiplier::add_public(points, constants::flips(M, level, bit));
+            }
             let mut i = offset;
             while i < values.len() {
                 let (low, high) = values.split_at_mut(i + blocks);
@@ -129,11 +136,16 @@ fn butterflies<K: Machine, const M: usize, const TRANSPOSED: bool>(
 /// f0 in the first block of each pair and all of f1 in the second. One trade after each level does the
 /// same for the next, and the last one leaves the positions in order.
 #[inline(always)]
-fn trade<V: Vector, const M: usize>(low: &mut Sliced<V, M>, high: &mut Sliced<V, M>, stride: usize) {
+fn trade<V: Vector, const M: usize>(
+    low: &mut Sliced<V, M>,
+    high: &mut Sliced<V, M>,
+    stride: usize,
+) {
     // One copy for each stride, so that each exchange is a single shuffle.
     unroll!(V::LANES.ilog2() as usize, |level| {
         if stride == 32 << level {
-            unroll!(M, |i| (low[i], high[i]) = low[i].exchange(high[i], 32 << level));
+            unroll!(M, |i| (low[i], high[i]) =
+                low[i].exchange(high[i], 32 << level));
         }
     });
 }

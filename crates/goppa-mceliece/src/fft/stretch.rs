@@ -74,7 +74,9 @@ pub fn stretch<V: Vector, const M: usize>(
             for (i, plane) in constants.0.iter().enumerate() {
                 let mut pair = [V::zero(); 2];
                 unroll!(2 - has_joined_runs::<V>() as usize, |side| {
-                    let lanes = bytemuck::bytes_of_mut(&mut pair[side]).as_chunks_mut::<4>().0;
+                    let lanes = bytemuck::bytes_of_mut(&mut pair[side])
+                        .as_chunks_mut::<4>()
+                        .0;
                     unroll!(V::LANES, |lane| {
                         let run = run::<V, M>((first + side) * V::LANES + lane, depth);
                         lanes[lane][..run_len::<V>(M)].copy_from_slice(&plane[run]);

@@ -14,8 +14,8 @@
 //! Done twice, that leaves nine products of 3 by 3 blocks out of 12 by 12. The larger field's
 //! thirteenth row and column are multiplied plainly.
 
-use super::modulus_terms;
 use super::sliced::Sliced;
+use super::{Gf, modulus_terms};
 use goppa_arch::{Vector, reread};
 
 /// The antidiagonals of all the blocks. With T_k = top(b z^k), they are four runs of sums.
@@ -57,6 +57,30 @@ pub fn prepare<V: Vector, const M: usize>(b: &Sliced<V, M>, out: &mut Multiplier
     });
 }
 
+/// Preparing is linear, so adding a public `element` to all of b only complements some of the prepared
+/// planes. This has a bit for each of those.
+pub const fn flips<const M: usize>(mut element: Gf<M>) -> u64 {
+    let (mut tops, mut k) = (0, 0);
+    while k < 25 {
+        tops |= ((element.0 >> (M - 1)) as u64) << k;
+        (element, k) = (element.times(Gf(2)), k + 1);
+    }
+    let (three_apart, six_apart) = (tops ^ tops >> 3, tops ^ tops >> 6);
+    (tops >> 9 & if M == 13 { 0xffff } else { 0x1f }) << TOPS
+        | (three_apart >> 6 & 0xff) << THREE_APART
+        | (six_apart >> 3 & 0x7df) << SIX_APART
+        | ((three_apart ^ three_apart >> 6) & 0x3fff) << FOURFOLD
+}
+
+/// Adds the element that has these [`flips`] to the prepared operand, inside a kernel.
+#[inline(always)]
+pub fn add_public<V: Vector>(multiplier: &mut Multiplier<V>, mut flips: u64) {
+    while let Some(plane) = multiplier.get_mut(flips.trailing_zeros() as usize) {
+        *plane = !*plane;
+        flips &= flips - 1;
+    }
+}
+
 /// top(b z^k), from the `earlier` ones. It is the coefficient of z^(m-1-k) in b, if there is one, plus
 /// what the reductions of the earlier steps have added.
 #[inline(always)]
@@ -68,7 +92,8 @@ pub fn top<V: Vector, const M: usize>(b: &Sliced<V, M>, earlier: &[V], k: usize)
 #[inline(always)]
 pub fn from_tops<V: Vector, const M: usize>(tops: &[V]) -> Sliced<V, M> {
     let mut planes = [V::zero(); M];
-    unroll!(M, |k| planes[M - 1 - k] = tops[k] ^ feedback::<V, M>(tops, k));
+    unroll!(M, |k| planes[M - 1 - k] =
+        tops[k] ^ feedback::<V, M>(tops, k));
     planes
 }
 
@@ -103,7 +128,12 @@ pub fn apply<V: Vector, const M: usize>(
         if M == 13 {
             add_block::<V, 1, 6>(&mut tops[12..], multiplier, border, &planes);
         }
-        add_half(&mut sums, multiplier, [SIX_APART + 6 * half, FOURFOLD + 6 * half], &planes);
+        add_half(
+            &mut sums,
+            multiplier,
+            [SIX_APART + 6 * half, FOURFOLD + 6 * half],
+            &planes,
+        );
         if M == 13 {
             add_block::<V, 6, 1>(&mut sums, multiplier, border, &a[M - 1..]);
         }

@@ -22,6 +22,8 @@ impl<V: CortexM4> Machine for OnCortexM4<V> {
     type Row<const M: usize> = BitRow<Self>;
     type Keccak = InAssembly<V>;
 
+    const HAS_OWN_MULTIPLIER: bool = true;
+
     /// The assembly cuts the matrix only once. It takes the antidiagonals of B, of A + B and of B + C.
     #[inline(never)]
     fn prepare<const M: usize>(multiplier: &mut Multiplier<V>, b: &Sliced<V, M>) {

@@ -11,6 +11,8 @@ mod shuffles;
 mod words;
 
 pub use cortex_m4::OnCortexM4;
+#[cfg(test)]
+pub use gfni::ByMatrices;
 pub use gfni::WithGfni;
 pub use neon::OnNeon;
 pub use shuffles::InShuffles;
@@ -80,6 +82,8 @@ pub trait Machine: Sized {
 
     /// Whether inverting one field element costs less than multiplying a whole [`Self::Row`].
     const INVERTS_CHEAPLY: bool = Self::V::BITS <= 64;
+    /// Whether [`Self::prepare`] gives another form than [`multiplier::prepare`].
+    const HAS_OWN_MULTIPLIER: bool = false;
 
     /// The decoder for many ciphertexts at once, if the machine has byte shuffles to run it with.
     #[inline(always)]

@@ -32,7 +32,10 @@ fn apply<V: Vector, const M: usize>(bits: &mut [V], control: &[u8], reversed: bo
 
         let together = together::<V>();
         for (k, vectors) in bits.chunks_exact_mut(2 * together).enumerate() {
-            unroll!(V::BITS.ilog2() as usize, |i| exchange(vectors, V::BITS >> (i + 1)));
+            unroll!(V::BITS.ilog2() as usize, |i| exchange(
+                vectors,
+                V::BITS >> (i + 1)
+            ));
             unroll!(V::BITS.ilog2() as usize, |i| {
                 swap(vectors, &layer(i)[k * together..]);
                 exchange(vectors, 1 << i);
@@ -41,12 +44,14 @@ fn apply<V: Vector, const M: usize>(bits: &mut [V], control: &[u8], reversed: bo
 
         for number in narrow..=last - narrow {
             let distance = 1 << (number.min(last - number) - narrow);
-            let (mut rest, mut masks) = (&mut *bits, layer(number).iter());
-            while let Some(run) = rest.split_off_mut(..2 * distance) {
-                let (low, high) = run.split_at_mut(distance);
-                for ((a, b), mask) in low.iter_mut().zip(high).zip(&mut masks) {
-                    swap_where(V::read(mask), a, b);
-                }
+            let layer = layer(number);
+            for pair in 0..pairs {
+                // The remainders change nothing, but they spare the checks of the indices.
+                let low = (pair + (pair & !(distance - 1))) % (2 * pairs);
+                let high = (low + distance) % (2 * pairs);
+                let (mut a, mut b) = (bits[low], bits[high]);
+                swap_where(V::read(&layer[pair]), &mut a, &mut b);
+                (bits[low], bits[high]) = (a, b);
             }
         }
 

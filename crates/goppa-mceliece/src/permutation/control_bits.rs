@@ -50,7 +50,7 @@ pub const fn control_bits_room(m: usize) -> usize {
 pub fn control_bits<V: Vector>(permutation: &[u16], control: &mut [u8], mut workspace: Workspace) {
     let m = permutation.len().ilog2() as usize;
     let (vectors, layer_len) = (permutation.len() / V::LANES, permutation.len() / 16);
-    let [p, scratch @ ..]: [&mut [V]; ARRAYS] = core::array::from_fn(|_| workspace.take(vectors));
+    let (p, scratch) = workspace.take::<V>(ARRAYS * vectors).split_at_mut(vectors);
     for (k, column) in permutation.chunks(vectors).enumerate() {
         for (row, &entry) in column.iter().enumerate() {
             set_lane(p, row * V::LANES + k, entry.into());
@@ -58,14 +58,14 @@ pub fn control_bits<V: Vector>(permutation: &[u16], control: &mut [u8], mut work
     }
 
     control.fill(0);
-    let (mut scratch, mut layers) = (scratch, control);
+    let mut layers = control;
     for depth in 0..m - 1 {
         let level = Level::new::<V>(m, depth);
         let first = layers.split_off_mut(..layer_len).expect("2m - 1 layers");
         let last = layers
             .split_off_mut(layers.len() - layer_len..)
             .expect("2m - 1 layers");
-        level.peel(p, &mut scratch, first, last);
+        level.peel(p, scratch, first, last);
     }
 
     // The one bit for a permutation of two points is P(0).
@@ -114,16 +114,13 @@ impl Level {
     }
 
     /// Writes the outer layers of each permutation in `p`, and leaves the two inner ones there.
-    fn peel<V: Vector>(
-        self,
-        p: &mut [V],
-        [inverse, power, lowest, next_power, ahead]: &mut [&mut [V]; ARRAYS - 1],
-        first: &mut [u8],
-        last: &mut [u8],
-    ) {
+    fn peel<V: Vector>(self, p: &mut [V], scratch: &mut [V], first: &mut [u8], last: &mut [u8]) {
         // The partner y ^ 1 of the points in vector i is in vector i ^ width.
-        let (width, count) = (self.shape.width, p.len());
-        kernel!(V, |p, first, last| {
+        kernel!(V, |p, scratch| {
+            let (width, count) = (self.shape.width, p.len());
+            let mut arrays = scratch.chunks_exact_mut(count);
+            let [inverse, mut power, lowest, mut next_power, ahead] =
+                [(); ARRAYS - 1].map(|()| arrays.next().expect("five arrays"));
             let one = V::splat(1);
             // Each x sends P(x ^ 1) and itself to y = P(x) ^ 1. So at y, `power` gets R(y), and
             // `inverse` gets P^-1(y ^ 1).
@@ -139,7 +136,7 @@ impl Level {
             lowest.copy_from_slice(power);
             let rounds = self.bits - 2;
             for round in 0..rounds {
-                let (from, low) = (&**power, &**lowest);
+                let (from, low) = (&*power, &*lowest);
                 if round == 0 || round == rounds - 1 {
                     // One sort is enough here: in the first round `power` and `lowest` are equal,
                     // and after the last one `power` is not needed.
@@ -155,9 +152,9 @@ impl Level {
                         #[inline(always)]
                         |i| (from[i ^ width] ^ one, [from[i], low[i]]),
                     );
-                    swap(power, next_power);
+                    swap(&mut power, &mut next_power);
                 }
-                for (lowest, &ahead) in lowest.iter_mut().zip(&**ahead) {
+                for (lowest, &ahead) in lowest.iter_mut().zip(&*ahead) {
                     *lowest = lowest.min_max(ahead).0;
                 }
             }

@@ -71,7 +71,22 @@ impl<'a, K: Machine> Pairs<'a, K> {
     }
 }
 
-/// Recovers π by sending each bit of 0, 1, .., q - 1 through a secret key's Benes network.
+/// Writes one bit of each π(i), by sending that bit of 0, 1, .., q - 1 through a secret key's Benes
+/// network.
+pub fn bit_of_each<V: Vector, const M: usize>(control: &[u8], bit: usize, plane: &mut [V]) {
+    for (k, byte) in bytemuck::cast_slice_mut::<V, u8>(plane)
+        .iter_mut()
+        .enumerate()
+    {
+        *byte = match bit {
+            ..3 => [0xaa, 0xcc, 0xf0][bit],
+            _ => 0xff * (k >> (bit - 3) & 1) as u8,
+        };
+    }
+    benes::forward::<V, M>(plane, control);
+}
+
+/// Recovers π from a secret key's control bits.
 pub fn from_control_bits<V: Vector, const M: usize>(
     control: &[u8],
     ordering: &mut [u16],
@@ -82,18 +97,8 @@ pub fn from_control_bits<V: Vector, const M: usize>(
     let mut entries = [Gf::ZERO; 8 * WIDEST];
     let entries = &mut entries[..V::BITS];
 
-    for (k, block) in blocks.iter_mut().enumerate() {
-        for (i, entry) in entries.iter_mut().enumerate() {
-            *entry = Gf((k * V::BITS + i) as u16);
-        }
-        sliced::slice(entries, block);
-    }
     for bit in 0..M {
-        plane
-            .iter_mut()
-            .zip(&*blocks)
-            .for_each(|(bits, block)| *bits = block[bit]);
-        benes::forward::<V, M>(plane, control);
+        bit_of_each::<V, M>(control, bit, plane);
         plane
             .iter()
             .zip(&mut *blocks)

@@ -63,22 +63,7 @@ twin_test! {
     fn berlekamp_massey_equals_the_textbook(params, rng) {
         let t = params.t();
         for round in 0..24 {
-            // Sparse terms and leading zeros give the runs of zero discrepancies that random
-            // sequences never have.
-            let (order, sparseness) = ([t, t, t - 1, rng.usize(..t)][round % 4], 1 << (round / 4));
-            let mut sparse = |count| -> Vec<Gf<M>> {
-                let dense = elements(rng, count).into_iter();
-                dense.map(|x| if rng.usize(..sparseness) == 0 { x } else { Gf::ZERO }).collect()
-            };
-            let (taps, mut sequence) = (sparse(order), sparse(order));
-            if round % 8 == 1 {
-                sequence.fill(Gf::ZERO);
-                sequence[order - 1] = Gf::ONE;
-            }
-            for i in 0..2 * t - order {
-                sequence.push((0..order).fold(Gf::ZERO, |sum, k| sum + taps[k] * sequence[i + k]));
-            }
-
+            let sequence = super::recurrent::<M>(rng, t, round);
             let (mut reversed, mut bytes) = (vec![Gf::ZERO; t + 1], dirty(berlekamp_massey::room(t)));
             let length = shortest_recurrence::<K, M>(&sequence, &mut reversed, Workspace::new(&mut bytes));
             let (expected_length, expected) = plain::massey(&sequence);

@@ -24,10 +24,9 @@ twin_test! {
             let [a, b, c]: [Sliced<K::V, M>; 3] = random(rng, 3 * M * K::V::BYTES)[0];
             let (mut product, mut sum, mut inverse) = (a, c, a);
             let mut multiplier = bytemuck::Zeroable::zeroed();
-            sliced::prepare(&mut multiplier, &b);
-            sliced::multiply::<K, M>(&mut product, &b);
+            sliced::multiply::<K, M>(&mut product, &b, &mut multiplier);
             K::add_scaled(&mut sum, &a, &multiplier);
-            sliced::invert::<K, M>(&mut inverse);
+            sliced::invert::<K, M>(&mut inverse, &mut multiplier);
             let [a, b, c, product, sum, square, inverse] =
                 [a, b, c, product, sum, sliced::square(&a), inverse].map(|x| plain::unslice(&[x]));
             for i in 0..a.len() {

@@ -19,6 +19,7 @@ macro_rules! twin_test {
     };
 }
 
+mod batch;
 mod decoding;
 mod encap;
 mod field;
@@ -79,7 +80,7 @@ fn on_every_machine<T: TwinTest>() {
     test().with::<machine::OnNeon<models::Bits128>>();
     // Only there are workspaces laid out for so wide a vector.
     #[cfg(target_arch = "x86_64")]
-    test().with::<machine::InShuffles<models::Bits512>>();
+    test().with::<machine::WithGfni<models::Bits512>>();
 }
 
 /// Random items in `len` bytes.
@@ -96,6 +97,33 @@ fn dirty(room: usize) -> Vec<u8> {
 
 fn elements<const M: usize>(rng: &mut Rng, count: usize) -> Vec<Gf<M>> {
     (0..count).map(|_| Gf(rng.u16(..1 << M))).collect()
+}
+
+/// 2t terms with a recurrence of length at most t, whose kind depends on `round`. Sparse terms and
+/// leading zeros give the runs of zero discrepancies that random sequences never have.
+fn recurrent<const M: usize>(rng: &mut Rng, t: usize, round: usize) -> Vec<Gf<M>> {
+    let (order, sparseness) = ([t, t, t - 1, rng.usize(..t)][round % 4], 1 << (round / 4));
+    let mut sparse = || -> Vec<Gf<M>> {
+        let dense = elements(rng, order).into_iter();
+        dense
+            .map(|x| {
+                if rng.usize(..sparseness) == 0 {
+                    x
+                } else {
+                    Gf::ZERO
+                }
+            })
+            .collect()
+    };
+    let (taps, mut sequence) = (sparse(), sparse());
+    if round % 8 == 1 {
+        sequence.fill(Gf::ZERO);
+        sequence[order - 1] = Gf::ONE;
+    }
+    for i in 0..2 * t - order {
+        sequence.push((0..order).fold(Gf::ZERO, |sum, k| sum + taps[k] * sequence[i + k]));
+    }
+    sequence
 }
 
 fn permutation(rng: &mut Rng, len: usize) -> Vec<u16> {

@@ -1,11 +1,11 @@
 //! Vectors that follow their traits' contracts in the plainest way, so that the machines of other
-//! CPUs, and a width that no back end has, run on any host.
+//! CPUs run on any host.
 
 use crate::field::multiplier;
 use bytemuck::{Pod, Zeroable, bytes_of, bytes_of_mut};
 use core::ops::{BitAnd, BitOr, BitXor, BitXorAssign, Not};
 use goppa_arch::sponge::Sponge;
-use goppa_arch::{CortexM4, Neon, Register, Shuffle, Vector};
+use goppa_arch::{CortexM4, Gfni, Neon, Register, Shuffle, Vector};
 use goppa_base::keccak::{Single, permute};
 
 /// `T` has `BYTES` bytes, and gives the alignment.
@@ -15,7 +15,6 @@ pub struct Model<T, const BYTES: usize>(T);
 
 pub type Bits32 = Model<u32, 4>;
 pub type Bits128 = Model<[u64; 2], 16>;
-#[cfg(target_arch = "x86_64")]
 pub type Bits512 = Model<[u64; 8], 64>;
 
 impl<T: Pod, const BYTES: usize> Model<T, BYTES> {
@@ -165,6 +164,10 @@ impl<const WORDS: usize, const BYTES: usize> Shuffle for Model<[u64; WORDS], BYT
         Self::from_pieces(|_| *bytes)
     }
 
+    fn splat_byte(byte: u8) -> Self {
+        Self::from_bytes(|_| byte)
+    }
+
     fn splat_u64(word: u64) -> Self {
         Self([word.to_le(); WORDS])
     }
@@ -179,6 +182,11 @@ impl<const WORDS: usize, const BYTES: usize> Shuffle for Model<[u64; WORDS], BYT
             128.. => 0,
             _ => panic!("an index from 16 to 127"),
         })
+    }
+
+    fn look_up_five_bits(self, fifth: Self, index: Self) -> Self {
+        let [low, high] = index.nibbles();
+        self.look_up(low) ^ Self::from_bytes(|i| [0, fifth.byte(0)][usize::from(high.byte(i))])
     }
 
     fn nibbles(self) -> [Self; 2] {
@@ -209,6 +217,24 @@ impl<const WORDS: usize, const BYTES: usize> Shuffle for Model<[u64; WORDS], BYT
 
     fn first_byte(self) -> u8 {
         self.byte(0)
+    }
+}
+
+impl Gfni for Bits512 {
+    type Half = Bits128;
+
+    fn transform(self, matrices: Self) -> Self {
+        let bit =
+            |i: usize, k: usize| (matrices.byte((i | 7) - k) & self.byte(i)).count_ones() as u8 % 2;
+        Self::from_bytes(|i| (0..8).map(|k| bit(i, k) << k).sum())
+    }
+
+    fn permute_bytes(self, index: Self) -> Self {
+        Self::from_bytes(|i| self.byte(index.byte(i).into()))
+    }
+
+    fn shift_each_up(self, counts: Self) -> Self {
+        self.by_lanes(counts, |a, count| a << count)
     }
 }
 
@@ -252,7 +278,15 @@ impl Register for Bits32 {
 impl CortexM4 for Bits32 {
     #[inline(never)]
     fn add_scaled<const M: usize>(sum: &mut [Self; M], a: &[Self; M], multiplier: &[Self; 39]) {
-        for (sum, product) in sum.iter_mut().zip(multiplier::apply(multiplier, a)) {
+        let side = M.div_ceil(2);
+        let entry = |i: usize, j: usize| match (i < side, j < side) {
+            (true, true) => multiplier[i + j] ^ multiplier[13 + i + j],
+            (false, false) => multiplier[i + j - 2 * side] ^ multiplier[26 + i + j - 2 * side],
+            _ => multiplier[i + j - side],
+        };
+        let row = |i| (0..M).fold(Self::zero(), |top, j| top ^ (entry(i, j) & a[j]));
+        let product: [Self; M] = multiplier::from_tops(&core::array::from_fn::<_, M, _>(row));
+        for (sum, product) in sum.iter_mut().zip(product) {
             *sum ^= product;
         }
     }

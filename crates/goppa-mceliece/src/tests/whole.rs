@@ -1,6 +1,7 @@
 //! Every machine against the plain KEM.
 
 use super::{dirty, plain};
+use crate::decap::batch::GroupRoom;
 use crate::decap::{Code, DecapRoom, weights};
 use crate::encap::{BatchRoom, EncapRoom, encapsulate_in_groups};
 use crate::keygen::KeyGenRoom;
@@ -11,7 +12,7 @@ use goppa_base::workspace::Workspace;
 use std::sync::OnceLock;
 use std::{vec, vec::Vec};
 
-/// More than a batch takes singly, and not a multiple of any vector's hashes.
+/// Not a multiple of any vector's hashes.
 const COUNT: usize = 9;
 
 /// What the plain KEM gives on the randomness of [`generator`].
@@ -102,6 +103,17 @@ twin_test! {
             let code = Code::new(params, &key, weights::<K, M>(params, &key, &mut workspace));
             kem::decap::<K, M>(&code, key.s, c, &mut k, DecapRoom::cut(params, workspace));
             assert_eq!(k, *expected);
+        }
+
+        if let Some(decap) = K::batch_decoder::<M>() {
+            // Accepted and rejected ones take turns, and leave some lanes empty.
+            let valid = sent[0].chunks(lengths.ciphertext).zip(sent[1].chunks(32));
+            let cases = valid.chain(damaged.iter().map(|[c, k]| (&c[..], &k[..])));
+            let (c, expected): (Vec<_>, Vec<_>) = cases.cycle().take(61).unzip();
+            let (mut k, room) = (vec![7; 32 * c.len()], &mut dirty(GroupRoom::<K::V>::len(params)));
+            let code = Code::new(params, &key, weights::<K, M>(params, &key, &mut Workspace::new(memory)));
+            decap(&code, key.s, &c.concat(), &mut k, Workspace::new(room));
+            assert_eq!(k, expected.concat());
         }
 
         let seedless = [&[0; 32], &secret[32..]].concat();

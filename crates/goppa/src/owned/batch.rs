@@ -64,7 +64,8 @@ impl PreparedKey {
             joined.extend_from_slice(ciphertext);
         }
         let mut shared = SecretBytes::zeroed(ciphertexts.len() * set.shared_secret_len());
-        let workspace = &mut vec![0; set.batch_workspace_len(Operation::DecapsulateBatch, ciphertexts.len())];
+        let workspace =
+            &mut vec![0; set.batch_workspace_len(Operation::DecapsulateBatch, ciphertexts.len())];
         decapsulate_prepared(
             self.kem,
             self.bytes.as_bytes(),

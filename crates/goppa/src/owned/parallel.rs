@@ -1,4 +1,4 @@
-//! Batches across threads: short ordinary batches, which the threads of the current rayon pool
+//! Batches across threads: ordinary batches, which the threads of the current rayon pool
 //! take one after another.
 //!
 //! Nothing else in the crate starts a thread. A caller that must not leave rayon's global pool
@@ -17,7 +17,8 @@ use crate::Error;
 /// Each share of encapsulations costs a pass over the key, which serves this many.
 #[cfg(feature = "getrandom")]
 const ENCAPSULATION_SHARE: usize = 64;
-const DECAPSULATION_SHARE: usize = 8;
+/// Each share of decapsulations makes the batch decoder's matrix, which this many hardly notice.
+const DECAPSULATION_SHARE: usize = 256;
 
 impl PublicKey<'_> {
     /// [`encapsulate_batch`](Self::encapsulate_batch) across the current rayon pool. Each thread

@@ -76,7 +76,13 @@ pub(crate) fn single(set: ParameterSet, bytes: &[u8], shared: &[u8]) -> Result<(
 
 /// A whole number of ciphertexts, as many shared secrets, and a workspace for so many.
 #[inline]
-pub(crate) fn batch<'w>(set: ParameterSet, operation: Operation, ciphertexts: &[u8], shared: &[u8], workspace: &'w mut [u8]) -> Result<&'w mut [u8], Error> {
+pub(crate) fn batch<'w>(
+    set: ParameterSet,
+    operation: Operation,
+    ciphertexts: &[u8],
+    shared: &[u8],
+    workspace: &'w mut [u8],
+) -> Result<&'w mut [u8], Error> {
     let count = ciphertexts.len().div_ceil(set.ciphertext_len());
     salt(set, count)?;
     exactly(

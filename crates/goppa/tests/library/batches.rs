@@ -6,8 +6,8 @@ use goppa::{Random, SecretKey, SharedSecret, kat::Generator};
 use goppa_kit::common::*;
 use rayon::ThreadPoolBuilder;
 
-/// Around the sizes at which a batch fills its lanes.
-const COUNTS: [usize; 10] = [0, 1, 2, 3, 7, 8, 9, 17, 33, 67];
+/// Around the sizes at which a batch begins to be done in groups, and needs two.
+const COUNTS: [usize; 10] = [0, 1, 2, 9, 10, 17, 39, 40, 67, 105];
 
 fn next_bytes(mut random: Generator) -> [u8; 16] {
     let mut bytes = [0; 16];
@@ -26,7 +26,7 @@ fn mixed_ciphertexts(secret: &SecretKey, count: usize) -> (Vec<Vec<u8>>, Vec<Sha
         .into_iter()
         .enumerate()
         .map(|(index, (mut ciphertext, sent))| {
-            ciphertext[index] ^= u8::from(index % 3 == 1);
+            ciphertext[index % 96] ^= u8::from(index % 3 == 1);
             let received = secret.decapsulate(&ciphertext).unwrap();
             assert_eq!(received == sent, index % 3 != 1);
             (ciphertext, received)
@@ -61,7 +61,7 @@ fn encapsulation_equals_single_calls_on_the_same_generator() {
 fn decapsulation_equals_single_calls() {
     for kem in EACH_SIZE.into_iter().flat_map(on_each_backend) {
         let (_, secret) = kem.generate_from_seed(&seed(2)).unwrap();
-        let (ciphertexts, singles) = mixed_ciphertexts(&secret, 67);
+        let (ciphertexts, singles) = mixed_ciphertexts(&secret, 105);
         let prepared = secret.prepare();
         for count in COUNTS {
             assert_eq!(
@@ -77,7 +77,7 @@ fn decapsulation_equals_single_calls() {
 fn threads_change_no_byte() {
     for set in EACH_SIZE {
         let (_, secret) = set.generate_from_seed(&seed(3)).unwrap();
-        let (ciphertexts, singles) = mixed_ciphertexts(&secret, 67);
+        let (ciphertexts, singles) = mixed_ciphertexts(&secret, 105);
         let prepared = secret.prepare();
         for threads in [1, 2, 5] {
             ThreadPoolBuilder::new()

@@ -5,7 +5,7 @@ use std::{ffi::OsStr, process::Command};
 
 use anyhow::Result;
 
-use crate::check::{has_avx512, native_backends};
+use crate::check::{is_native, native_backends};
 use crate::cli;
 use crate::command::{Words, build_shared};
 use crate::shell::{self, Run};
@@ -49,7 +49,11 @@ pub fn scan(subject: &Command, sets: &[&str], operations: &[&str]) -> Result<()>
     options.extend(subject.get_args().map(|word| option("command", word)));
     options.extend(operations.iter().map(|name| format!("--operation={name}")));
     options.push(option("preload", library.as_ref()));
-    let copies = if has_avx512() { &MEMCPYS[..] } else { &[""] };
+    let copies = if is_native("avx512") {
+        &MEMCPYS[..]
+    } else {
+        &[""]
+    };
     for backend in native_backends() {
         for tunables in copies {
             let environment = subject.get_envs();

@@ -35,6 +35,9 @@ enum Operation {
     Keygen,
     Encap,
     Decap,
+    /// Each of a batch of 64
+    #[value(name = "decap_batch")]
+    DecapBatch,
     /// Multiplication, inversion and extension-field multiplication
     Field,
     /// Modelled cycles
@@ -48,6 +51,7 @@ impl Operation {
             Self::Keygen => &["keygen"],
             Self::Encap => &["encap"],
             Self::Decap => &["decap"],
+            Self::DecapBatch => &["decap_batch"],
             Self::Field => &["field-multiply", "field-invert", "extension-multiply"],
             Self::Kernels => &[],
         }

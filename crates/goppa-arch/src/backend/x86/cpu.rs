@@ -14,8 +14,8 @@ cpufeatures::new!(aes, "aes");
 cpufeatures::new!(vaes, "vaes");
 
 pub(crate) use {
-    aes::get as has_aes, avx2::get as has_avx2, avx512::get as has_avx512, gfni::get as has_gfni, vaes::get as has_vaes,
-    vnni::get as has_vnni,
+    aes::get as has_aes, avx2::get as has_avx2, avx512::get as has_avx512, gfni::get as has_gfni,
+    vaes::get as has_vaes, vnni::get as has_vnni,
 };
 
 /// Zeroes every vector and scratch register that the CPU has, whichever back end ran: the C

@@ -32,37 +32,36 @@ const PADDING: usize = 8;
 const PLANE_LEN: usize = (2 * MAX_T + PADDING) * WORD;
 
 /// One bit of every coefficient, so that a vector can be read from any coefficient on.
-type Plane = [[u8; 8 * WORD]; PLANE_LEN / (8 * WORD)];
+pub type Plane = [[u8; 8 * WORD]; PLANE_LEN / (8 * WORD)];
 
 /// Bits in N - 2L, as a signed number.
 const MARGIN_BITS: usize = (4 * MAX_T).ilog2() as usize + 1;
 
+/// Bytes in the planes of a group's terms.
+pub const TERMS_LEN: usize = 13 * PLANE_LEN;
+
 pub const fn room(t: usize) -> usize {
-    let planes = 13 * PLANE_LEN;
-    workspace::room(&[planes, planes, 13 * (t + PADDING) * WORD])
+    workspace::room(&[13 * PLANE_LEN, 13 * (t + PADDING) * WORD])
 }
 
-/// Replaces the 2t terms in `entries` with the t + 1 coefficients of a multiple of x^t C(1/x). For a
-/// sequence whose shortest recurrence is longer than t, they may be anything.
+/// Takes 2t terms, the last one first, and zeros after them. Writes the t + 1 coefficients of a multiple
+/// of x^t C(1/x) to `entries`, where the sequence in bit g of byte s of the words gets byte 8g + s. If
+/// its shortest recurrence is longer than t, they may be anything.
 pub fn shortest_recurrences<K: Machine, const M: usize>(
     t: usize,
+    reversed: &[Plane; M],
     entries: &mut [Block<K::V>],
     mut workspace: Workspace,
 ) {
-    let words = K::V::BYTES / WORD;
-    let [reversed, previous]: &mut [[Plane; M]; 2] = bytemuck::cast_slice_mut(workspace.take::<Plane>(2 * M))
-        .first_chunk_mut()
-        .expect("two sets of planes");
-    let current: &mut [Sliced<K::V, M>] = workspace.take(t / words + 1);
-    bytemuck::fill_zeroes(reversed);
+    let previous: &mut [Plane; M] = workspace.take(M).try_into().expect("a plane for each bit");
+    let current: &mut [Sliced<K::V, M>] = workspace.take(t / (K::V::BYTES / WORD) + 1);
     bytemuck::fill_zeroes(previous);
     bytemuck::fill_zeroes(current);
-    slice_backwards(&entries[..2 * t * parts::<K::V>()], reversed);
     // C = 1, and B = x.
     bytemuck::bytes_of_mut(&mut current[0])[..WORD].fill(0xff);
     previous[0].as_flattened_mut()[2 * t * WORD..][..WORD].fill(0xff);
 
-    let (rows, reversed) = (&mut *current, &*reversed);
+    let rows = &mut *current;
     kernel!(K::V, |rows, previous, reversed| {
         let words = K::V::BYTES / WORD;
         let mut b = sliced::splat::<K::V, M>(Gf::ONE);
@@ -101,7 +100,12 @@ pub fn shortest_recurrences<K: Machine, const M: usize>(
 /// Swaps `block` with the coefficients from byte `at` of `planes` on, in the lanes of `mask`. Returns
 /// what those are afterwards.
 #[inline(always)]
-fn swap_block<V: Vector, const M: usize>(mask: V, block: &mut Sliced<V, M>, planes: &mut [Plane; M], at: usize) -> Sliced<V, M> {
+fn swap_block<V: Vector, const M: usize>(
+    mask: V,
+    block: &mut Sliced<V, M>,
+    planes: &mut [Plane; M],
+    at: usize,
+) -> Sliced<V, M> {
     let mut other = [V::zero(); M];
     unroll!(M, |i| {
         let bytes = &mut planes[i].as_flattened_mut()[at..];
@@ -134,10 +138,21 @@ fn dot_product<V: Vector, const M: usize>(
         unroll!(3, |half| {
             let mut sums = [V::zero(); 13];
             let len = if half == HIGH { M - side } else { side };
-            let first = if V::MANY_REGISTERS { len } else { len.div_ceil(2) };
+            let first = if V::MANY_REGISTERS {
+                len
+            } else {
+                len.div_ceil(2)
+            };
             add_half_products(&mut sums, coefficients, terms, start, half, [0, first, len]);
             if first < len {
-                add_half_products(&mut sums, coefficients, terms, start, half, [first, len, len]);
+                add_half_products(
+                    &mut sums,
+                    coefficients,
+                    terms,
+                    start,
+                    half,
+                    [first, len, len],
+                );
             }
             unroll!(13, |k| {
                 if k < 2 * len - 1 {
@@ -203,38 +218,8 @@ fn add_half_products<V: Vector, const M: usize>(
     }
 }
 
-/// Where vector k of eight comes from, among the blocks of the entries that one vector's words stand
-/// for: its entry, and its block in that.
-#[inline(always)]
-fn source<V: Vector>(k: usize) -> (usize, usize) {
-    (k % (V::BYTES / WORD), k / (V::BYTES / WORD))
-}
-
-/// Bitslices `entries` into `planes`, the last entry first. The first transposition gives vector k
-/// bytes 8k to 8k + 7 of each entry, and the second gives it their bit k.
-fn slice_backwards<V: Vector, const M: usize>(entries: &[Block<V>], planes: &mut [Plane; M]) {
-    kernel!(V, |entries, planes| {
-        let (words, parts) = (V::BYTES / WORD, parts::<V>());
-        for (number, entries) in entries.rchunks(words * parts).enumerate() {
-            for (byte, planes) in planes.chunks_mut(8).enumerate() {
-                let mut rows = [V::zero(); 8];
-                unroll!(8, |k| {
-                    let (entry, part) = source::<V>(k);
-                    if let Some(first) = entries.len().checked_sub((entry + 1) * parts) {
-                        rows[k] = entries[first + part][byte];
-                    }
-                });
-                transpose(&mut rows, GROUP);
-                transpose(&mut rows, 1);
-                for (plane, row) in planes.iter_mut().zip(rows) {
-                    row.store(&mut plane.as_flattened_mut()[number * V::BYTES..]);
-                }
-            }
-        }
-    })
-}
-
-/// The inverse of [`slice_backwards`], from whole blocks.
+/// Turns bitsliced coefficients into entries, in the opposite order. The first transposition gives
+/// vector g the elements in bit g of every byte, and the second collects each word's eight vectors.
 fn unslice_backwards<V: Vector, const M: usize>(blocks: &[Sliced<V, M>], entries: &mut [Block<V>]) {
     kernel!(V, |blocks, entries| {
         let (words, parts) = (V::BYTES / WORD, parts::<V>());
@@ -245,7 +230,7 @@ fn unslice_backwards<V: Vector, const M: usize>(blocks: &[Sliced<V, M>], entries
                 transpose(&mut rows, 1);
                 transpose(&mut rows, GROUP);
                 unroll!(8, |k| {
-                    let (entry, part) = source::<V>(k);
+                    let (entry, part) = (k % words, k / words);
                     if let Some(first) = entries.len().checked_sub((entry + 1) * parts) {
                         entries[first + part][byte] = rows[k];
                     }
