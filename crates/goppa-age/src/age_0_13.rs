@@ -7,7 +7,7 @@ use age_core::format::{FileKey, Stanza};
 
 use crate::{
     Error, Identity, Recipient, guarded,
-    stanza::{self, Keyring, LABEL},
+    stanza::{self, LABEL},
 };
 
 impl age::Recipient for Recipient {
@@ -22,10 +22,11 @@ impl age::Recipient for Recipient {
 
 impl age::Identity for Identity {
     fn unwrap_stanza(&self, stanza: &Stanza) -> Option<Result<FileKey, DecryptError>> {
-        guarded(|| Keyring(&[self]).unwrap_stanza(stanza))
+        self.unwrap_stanzas(std::slice::from_ref(stanza))
     }
 
     fn unwrap_stanzas(&self, stanzas: &[Stanza]) -> Option<Result<FileKey, DecryptError>> {
-        guarded(|| Keyring(&[self]).unwrap_stanzas(stanzas))
+        let file_key = guarded(|| stanza::unwrap(&[self], stanzas));
+        file_key.map_err(|error| error.pack().into()).transpose()
     }
 }

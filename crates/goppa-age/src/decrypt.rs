@@ -1,15 +1,14 @@
-//! Decrypting a stream. The age crate reads the format, behind our checks of armour and header.
+//! Decrypting a stream: its armour if it has any, its header, and its payload.
 
-use std::io::{self, BufRead, BufReader, Read, Write};
+use std::io::{self, BufRead, BufReader, Cursor, Read, Write};
 
-use age::{DecryptError, Decryptor};
 use zeroize::Zeroizing;
 
 use crate::{
-    Error, Identity, armor,
-    encrypt::CHUNK_LEN,
-    guarded, header,
-    stanza::{Keyring, TAG},
+    Error, Identity, armor, guarded,
+    header::{self, Header, NONCE_LEN},
+    payload::{CHUNK_LEN, Direction, Marked, Payload, Transfer},
+    stanza,
 };
 
 /// Decrypts all of `input` to `output`, in constant memory, and flushes it.
@@ -22,79 +21,84 @@ pub fn decrypt<'a>(
     mut output: impl Write,
 ) -> Result<(), Error> {
     let identities: Vec<_> = identities.into_iter().collect();
-    guarded(|| decrypt_stream(&identities, &mut input, &mut output))
+    let (input, output): (&mut dyn Read, &mut dyn Write) = (&mut input, &mut output);
+    guarded(|| decrypt_stream(&identities, input, output, Payload::transfer))
 }
 
-fn decrypt_stream(
-    identities: &[&Identity],
-    input: &mut dyn Read,
-    output: &mut dyn Write,
+/// Like [`decrypt`], on up to four threads, which end before it returns.
+pub fn par_decrypt<'a>(
+    identities: impl IntoIterator<Item = &'a Identity>,
+    input: impl Read + Send,
+    output: impl Write + Send,
 ) -> Result<(), Error> {
-    let mut start = Vec::new();
-    let read = input
-        .take(header::VERSION.len() as u64)
-        .read_to_end(&mut start);
-    read.map_err(Error::Read)?;
-    let input = BufReader::with_capacity(CHUNK_LEN, start.as_slice().chain(Marked(input)));
-    let binary: Box<dyn BufRead> = if start == header::VERSION {
-        Box::new(input)
-    } else {
-        Box::new(BufReader::new(armor::Reader::new(input)?))
-    };
+    let identities: Vec<_> = identities.into_iter().collect();
+    guarded(|| decrypt_stream(&identities, input, output, Payload::transfer_on_threads))
+}
 
-    let decryptor = Decryptor::new_buffered(header::Checked::new(binary)?);
-    let decryptor = decryptor.map_err(header_error)?;
-    if decryptor.has_recipient_stanza_tag(TAG) != Some(true) {
+fn decrypt_stream<R: Read, W: Write>(
+    identities: &[&Identity],
+    input: R,
+    output: W,
+    transfer: Transfer<BufReader<Binary<R>>, W>,
+) -> Result<(), Error> {
+    let mut input = BufReader::new(Binary::new(input)?);
+    let key = read_start(identities, &mut input)?;
+    let payload = Payload::new(&key, Direction::Open, input, output);
+    transfer(&payload)?;
+    payload.into_output().flush().map_err(Error::Write)
+}
+
+/// Reads all that comes before the first chunk, and returns the key of the chunks.
+fn read_start(
+    identities: &[&Identity],
+    input: &mut dyn BufRead,
+) -> Result<Zeroizing<[u8; 32]>, Error> {
+    let header = Header::read(input)?;
+    let mut nonce = [0; NONCE_LEN];
+    input
+        .read_exact(&mut nonce)
+        .map_err(|error| match error.kind() {
+            io::ErrorKind::UnexpectedEof => Error::damaged("it ends with its header"),
+            _ => Error::unpack(error),
+        })?;
+    if !header.stanzas.iter().any(stanza::is_ours) {
         return Err(Error::OtherRecipients);
     }
-    let keyring = Keyring(identities);
-    let reader = decryptor.decrypt(std::iter::once(&keyring as _));
-    copy(&mut reader.map_err(header_error)?, output)
+    let file_key = stanza::unwrap(identities, &header.stanzas)?.ok_or(Error::WrongIdentity)?;
+    header.authenticate(&file_key)?;
+    Ok(header::payload_key(&file_key, &nonce))
 }
 
-fn header_error(error: DecryptError) -> Error {
-    match error {
-        DecryptError::NoMatchingKeys => Error::WrongIdentity,
-        DecryptError::InvalidMac => Error::damaged("its header fails authentication"),
-        DecryptError::Io(error) if error.kind() == io::ErrorKind::UnexpectedEof => {
-            Error::damaged("it ends with its header")
-        }
-        DecryptError::Io(error) => Error::unpack(error),
-        _ => Error::damaged("its header is malformed"),
-    }
+/// The input, behind the bytes that were read to tell its format.
+type Whole<R> = io::Chain<Cursor<Vec<u8>>, Marked<R>>;
+
+/// The binary file that the input is, or holds.
+enum Binary<R> {
+    Bare(Whole<R>),
+    Armored(armor::Reader<BufReader<Whole<R>>>),
 }
 
-fn payload_error(error: io::Error) -> Error {
-    match error.kind() {
-        io::ErrorKind::UnexpectedEof => Error::damaged("its last chunk is missing"),
-        io::ErrorKind::InvalidData => Error::damaged("its contents fail authentication"),
-        _ => Error::unpack(error),
-    }
-}
-
-/// Unlike `io::copy`, this tells the two sides' errors apart, and wipes the plaintext that it held.
-fn copy(from: &mut dyn Read, to: &mut dyn Write) -> Result<(), Error> {
-    let mut buffer = Zeroizing::new(vec![0; CHUNK_LEN]);
-    loop {
-        match from.read(&mut buffer) {
-            Ok(0) => return to.flush().map_err(Error::Write),
-            Ok(len) => to.write_all(&buffer[..len]).map_err(Error::Write)?,
-            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-            Err(error) => return Err(payload_error(error)),
-        }
-    }
-}
-
-/// The caller's input, whose errors are packed so that they are not taken for damage.
-struct Marked<'a>(&'a mut dyn Read);
-
-impl Read for Marked<'_> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        loop {
-            match self.0.read(buffer) {
-                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-                read => return read.map_err(|error| Error::Read(error).pack()),
+impl<R: Read> Binary<R> {
+    fn new(input: R) -> Result<Self, Error> {
+        let (mut input, mut start) = (Marked(input), Vec::new());
+        let mut first_line = input.by_ref().take(header::VERSION.len() as u64);
+        first_line.read_to_end(&mut start).map_err(Error::unpack)?;
+        let is_bare = start == header::VERSION;
+        let whole = Cursor::new(start).chain(input);
+        match is_bare {
+            true => Ok(Self::Bare(whole)),
+            false => {
+                armor::Reader::new(BufReader::with_capacity(CHUNK_LEN, whole)).map(Self::Armored)
             }
+        }
+    }
+}
+
+impl<R: Read> Read for Binary<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        match self {
+            Self::Bare(input) => input.read(buffer),
+            Self::Armored(input) => input.read(buffer),
         }
     }
 }

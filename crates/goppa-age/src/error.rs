@@ -50,12 +50,12 @@ impl Error {
         Self::Damaged(cause.to_string())
     }
 
-    /// Packs the error for a trip through age, which passes on only those of `io`.
+    /// Packs the error for a trip through a reader or through age, which pass on only those of `io`.
     pub(crate) fn pack(self) -> io::Error {
         io::Error::other(self)
     }
 
-    /// Undoes `pack`. Any other error is age's verdict on what it read.
+    /// Undoes `pack`.
     pub(crate) fn unpack(error: io::Error) -> Self {
         error.downcast().unwrap_or_else(Self::damaged)
     }

@@ -33,6 +33,7 @@ mod encrypt;
 mod error;
 mod header;
 mod identity;
+mod payload;
 #[doc(hidden)]
 pub mod plugin;
 mod random;
@@ -40,13 +41,13 @@ mod recipient;
 mod stanza;
 mod text;
 
-pub use decrypt::decrypt;
-pub use encrypt::{Format, MAX_RECIPIENTS, encrypt};
+pub use decrypt::{decrypt, par_decrypt};
+pub use encrypt::{Format, MAX_RECIPIENTS, encrypt, par_encrypt};
 pub use error::Error;
 pub use identity::Identity;
 pub use recipient::Recipient;
 
-/// Runs `work`, then wipes the stack that it used, where X-Wing and age leave copies of secrets.
+/// Runs `work`, then wipes the stack that it used, where X-Wing and the ciphers leave copies of secrets.
 fn guarded<R>(work: impl FnOnce() -> R) -> R {
     goppa_arch::guarded::<{ 96 << 10 }, R>(work)
 }

@@ -13,8 +13,10 @@ use std::{
     io::{self, Read, Write},
 };
 
-use age::secrecy::ExposeSecret;
-use age_core::format::{FILE_KEY_BYTES, FileKey, Stanza};
+use age_core::{
+    format::{FILE_KEY_BYTES, FileKey, Stanza},
+    secrecy::ExposeSecret,
+};
 use goppa::Backend;
 use zeroize::Zeroizing;
 

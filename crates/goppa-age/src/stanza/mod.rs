@@ -11,10 +11,10 @@ pub(crate) mod syntax;
 #[cfg(test)]
 mod tests;
 
-use age::{DecryptError, secrecy::ExposeSecret};
 use age_core::{
     format::{FILE_KEY_BYTES, FileKey, Stanza},
     primitives::{aead_decrypt, aead_encrypt},
+    secrecy::ExposeSecret,
 };
 use base64ct::{Base64Unpadded, Encoding};
 use goppa::ParameterSet;
@@ -33,18 +33,8 @@ pub(crate) const LABEL: &str = "postquantum";
 /// the work that a file can ask for, and leaves eight identities for the largest header.
 pub(crate) const MAX_TRIALS: usize = 8 * MAX_STANZAS;
 
-/// Identities as age takes them. The public type gets age's trait only by a feature.
-pub(crate) struct Keyring<'a>(pub(crate) &'a [&'a Identity]);
-
-impl age::Identity for Keyring<'_> {
-    fn unwrap_stanza(&self, stanza: &Stanza) -> Option<Result<FileKey, DecryptError>> {
-        self.unwrap_stanzas(std::slice::from_ref(stanza))
-    }
-
-    fn unwrap_stanzas(&self, stanzas: &[Stanza]) -> Option<Result<FileKey, DecryptError>> {
-        let file_key = unwrap(self.0, stanzas);
-        file_key.map_err(|error| error.pack().into()).transpose()
-    }
+pub(crate) fn is_ours(stanza: &Stanza) -> bool {
+    stanza.tag == TAG
 }
 
 pub(crate) fn wrap(recipient: &Recipient, file_key: &FileKey) -> Result<Stanza, Error> {

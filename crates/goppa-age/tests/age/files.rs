@@ -6,12 +6,12 @@ use goppa_age::{MAX_RECIPIENTS, decrypt, encrypt};
 
 use super::*;
 
-const CHUNK: usize = 64 << 10;
-const TAG_LEN: usize = 16;
-const FORMATS: [Format; 2] = [Format::Binary, Format::Armor];
+pub const CHUNK: usize = 64 << 10;
+pub const TAG_LEN: usize = 16;
+pub const FORMATS: [Format; 2] = [Format::Binary, Format::Armor];
 const VERSION: &[u8] = b"age-encryption.org/v1\n";
 
-fn sample(len: usize) -> Vec<u8> {
+pub fn sample(len: usize) -> Vec<u8> {
     (0..len).map(|index| (index % 251) as u8).collect()
 }
 
@@ -173,6 +173,21 @@ fn a_stanza_must_end_in_a_short_line() {
 }
 
 #[test]
+fn a_stanza_that_the_format_forbids_is_refused() {
+    for stanza in [
+        "-> scrypt AA 2\n\n",
+        "-> x  y\n\n",
+        "-> x\nAB\n",
+        "-> x\n\n\n",
+    ] {
+        assert_says(open_with_stanza(stanza, "--- "), "header is malformed");
+    }
+    let empty = format!("--- {}\n", "A".repeat(43));
+    let file = [VERSION, empty.as_bytes(), &[0; 32]].concat();
+    assert_says(open(&BOB.identity, &file), "header is malformed");
+}
+
+#[test]
 fn text_around_armour_and_its_quoting_are_passed_over() {
     let armor = String::from_utf8(to_bob(Format::Armor, &sample(1000))).unwrap();
     let quoted = |marks: &str| {
@@ -251,7 +266,7 @@ fn other_input_is_named() {
 }
 
 /// Fails with a kind that age uses for damage.
-struct Broken;
+pub struct Broken;
 
 impl Broken {
     fn error() -> io::Error {
@@ -276,7 +291,7 @@ impl Write for Broken {
 }
 
 #[track_caller]
-fn assert_passed_on(result: Result<(), Error>, side: &str) {
+pub fn assert_passed_on(result: Result<(), Error>, side: &str) {
     let ((Err(Error::Read(error)), "read") | (Err(Error::Write(error)), "write")) = (&result, side)
     else {
         panic!("{result:?} from a failed {side}");

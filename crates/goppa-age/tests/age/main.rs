@@ -7,6 +7,7 @@ mod mixing;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 mod randomness;
 mod stack;
+mod threads;
 
 use std::sync::LazyLock;
 

@@ -13,6 +13,11 @@ fn every_call(watch: &mut dyn FnMut(&mut dyn FnMut())) {
         watch(&mut || file = to_bob(format, b"hi"));
         watch(&mut || assert_eq!(open(&fresh(), &file).unwrap(), b"hi"));
     }
+    let (long, mut file) = (files::sample(9 * files::CHUNK), Vec::new());
+    watch(&mut || {
+        goppa_age::par_encrypt([&BOB.recipient], Format::Binary, &long[..], &mut file).unwrap();
+    });
+    watch(&mut || goppa_age::par_decrypt([&fresh()], &file[..], std::io::sink()).unwrap());
 }
 
 #[test]

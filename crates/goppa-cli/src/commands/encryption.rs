@@ -63,7 +63,7 @@ pub fn encrypt(args: &Encrypt, backend: Backend) -> Result<()> {
     let rest_len = if start.len() < START_LEN { 0 } else { u64::MAX };
     transfer(source, &output, |source, file| {
         let input = start.as_slice().chain(source.take(rest_len));
-        goppa_age::encrypt(&recipients, format, input, file)
+        goppa_age::par_encrypt(&recipients, format, input, file)
     })
 }
 
@@ -77,7 +77,7 @@ pub fn decrypt(args: &Decrypt, backend: Backend) -> Result<()> {
     }
     let source = Source::open(&args.streams.input)?;
     transfer(source, &output, |source, file| {
-        goppa_age::decrypt(&identities, source, file)
+        goppa_age::par_decrypt(&identities, source, file)
     })
 }
 

@@ -9,12 +9,9 @@ use std::io::{self, BufRead, Read};
 use base64::{Engine, engine::general_purpose::STANDARD};
 use goppa_base::text::without_zeros;
 
+use super::{BEGIN, BYTES_PER_LINE, COLUMNS, END};
 use crate::{Error, header};
 
-const BEGIN: &[u8] = b"-----BEGIN AGE ENCRYPTED FILE-----";
-const END: &[u8] = b"-----END AGE ENCRYPTED FILE-----";
-const COLUMNS: usize = 64;
-const BYTES_PER_LINE: usize = COLUMNS / 4 * 3;
 /// A longer line comes in pieces.
 const MAX_LINE_LEN: usize = 1024;
 /// The most text before the armour, and the most after it.
