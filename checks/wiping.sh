@@ -2,13 +2,14 @@
 set -eu
 goppa=$1 set=--set=$2
 export GOPPA_BACKEND=$3
+case $2 in Frodo*) kem=frodokem ;; *) kem=mceliece ;; esac
 
 # Only the last program is searched.
 helper() { env -u LD_PRELOAD "$goppa" "$@"; }
 
 # Unlike a helper's, this identity is made of the known randomness.
-identity() { "$@" "$goppa" identity --output key.file --recipient new.pub; }
-encrypt() { "$@" "$goppa" encrypt --recipient new.pub --output file.age public; }
+identity() { "$@" "$goppa" identity --kem $kem --output key.file --recipient new.pub; }
+encrypt() { "$@" "$goppa" encrypt --recipient new.pub --output file.age message; }
 # The plugin's state machine $1 gets the identity, the command $2 with the body $3, and two acknowledgements.
 plugin() {
   read -r line <key.file

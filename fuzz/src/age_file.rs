@@ -18,8 +18,9 @@ macro_rules! frozen {
 }
 
 const PLAINTEXT: &[u8] = frozen!("plaintext.txt");
-static IDENTITY: LazyLock<Identity> =
-    LazyLock::new(|| Identity::decode(frozen!("identity.txt")).unwrap());
+const LINES: [&[u8]; 2] = [frozen!("identity.txt"), frozen!("frodo/identity.txt")];
+static IDENTITIES: LazyLock<[Identity; 2]> =
+    LazyLock::new(|| LINES.map(|line| Identity::decode(line).unwrap()));
 
 /// An input's first byte says where a read is cut short, which must make no difference.
 pub fn run(input: &[u8]) {
@@ -28,7 +29,7 @@ pub fn run(input: &[u8]) {
     let (head, rest) = file.split_at(file.len() * usize::from(cut) / 256);
     let open = |source: &mut dyn Read| {
         let mut plain = Vec::new();
-        let is_opened = explained(decrypt([&*IDENTITY], source, &mut plain)).is_some();
+        let is_opened = explained(decrypt(&*IDENTITIES, source, &mut plain)).is_some();
         assert!(plain == PLAINTEXT || plain.is_empty() && !is_opened);
         is_opened
     };
@@ -48,20 +49,15 @@ pub fn run(input: &[u8]) {
     assert_eq!(replies(&mut &file[..]), replies(&mut head.chain(rest)));
 }
 
-/// What age would tell the plugin about `binary.age`, with the commands of both state machines.
-fn conversation() -> Vec<u8> {
-    let header = String::from_utf8_lossy(frozen!("binary.age"));
+/// What age would tell the plugin about `file`, with the commands of both state machines.
+fn conversation(file: &[u8], line: &[u8]) -> Vec<u8> {
+    let header = String::from_utf8_lossy(file);
     let stanzas = &header[header.find("-> ").unwrap()..header.find("--- ").unwrap()];
     let stanzas = stanzas.replace("-> ", "-> recipient-stanza 0 ");
-    let recipient = IDENTITY.recipient().unwrap();
+    let recipient = Identity::decode(line).unwrap().recipient().unwrap();
     let ending = "-> extension-labels\n\n-> done\n\n-> ok\n\n";
     let others = format!("\n-> add-recipient {recipient}\n\n{stanzas}{ending}");
-    [
-        b"-> add-identity ",
-        frozen!("identity.txt"),
-        others.as_bytes(),
-    ]
-    .concat()
+    [b"-> add-identity ", line, others.as_bytes()].concat()
 }
 
 pub(crate) fn seeds() -> Vec<Vec<u8>> {
@@ -72,7 +68,10 @@ pub(crate) fn seeds() -> Vec<Vec<u8>> {
         frozen!("from-go-age.age"),
         armored,
         &utf16,
-        &conversation(),
+        frozen!("frodo/from-second-implementation.age"),
+        frozen!("frodo/mixed.age"),
+        &conversation(frozen!("binary.age"), LINES[0]),
+        &conversation(frozen!("frodo/mixed.age"), LINES[1]),
     ];
     files.map(|file| [&[1], file].concat()).into()
 }

@@ -1,6 +1,6 @@
 //! Identity files and recipient files. Whatever is read must survive being written and read again.
 
-use goppa_age::{Identity, Recipient};
+use goppa_age::{Identity, Kem, Recipient};
 
 use crate::{explained, runs};
 
@@ -35,7 +35,10 @@ pub(crate) fn seeds() -> Vec<Vec<u8>> {
     let keys = "B".repeat(1_046_208 / 3 * 4);
     let version_1 = format!("-----BEGIN {label}\n{keys}\n-----END {label}\n").into_bytes();
     let version_2 = runs::on_one_line(&Recipient::decode(&version_1).unwrap().encode());
+    let frodo = Identity::from_seed_for(Kem::FrodoKem, &[1; 32]);
     vec![
+        [frodo.encode().as_ref(), line].concat(),
+        frodo.recipient().unwrap().encode(),
         line.to_vec(),
         [b"# a comment\r\n", line, &line.to_ascii_lowercase()].concat(),
         line.iter().flat_map(|&byte| [byte, 0]).collect(),

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use goppa::{Kem, slices::PreparedKey};
+use goppa::{Kem, ParameterSet, slices::PreparedKey};
 
 use crate::scene::{Scene, is_frodo, secret_parts};
 
@@ -30,18 +30,13 @@ impl Needles {
             words: HashSet::new(),
             filter: vec![false; 1 << FILTER_BITS],
         };
-        let [head, body] = secret_parts(kem.set()).map(|part| &scene.secret[part]);
-        needles.add(head);
-        if is_frodo(kem.set()) {
-            // In S, every other byte is only a sign.
-            needles.add_telling(body, 4);
-        } else {
+        needles.add_key(kem.set(), &scene.secret);
+        if !is_frodo(kem.set()) {
             let (mut storage, mut workspace) = (scene.prepared.clone(), scene.workspace());
             let prepared = PreparedKey::new(kem, &scene.secret, &mut storage, &mut workspace);
             // Dropping it would wipe the storage.
             std::mem::forget(prepared.unwrap());
             needles.add(&storage);
-            needles.add(body);
         }
         for secret in [&scene.randomness[..8192], &scene.sent, &scene.received] {
             needles.add(secret);
@@ -49,6 +44,14 @@ impl Needles {
         // FrodoKEM publishes some of its randomness, as the salt.
         needles.allow(&scene.ciphertexts);
         needles
+    }
+
+    /// Adds the parts of a raw secret key that are secret.
+    pub fn add_key(&mut self, set: ParameterSet, key: &[u8]) {
+        let [head, body] = secret_parts(set).map(|part| &key[part]);
+        self.add(head);
+        // In FrodoKEM's S, every other byte is only a sign.
+        self.add_telling(body, if is_frodo(set) { 4 } else { 7 });
     }
 
     /// Stops looking for what `public` shows anyway.

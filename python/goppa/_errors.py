@@ -30,7 +30,7 @@ class KeyFileError(Error, ValueError):
 
 
 class UnknownNameError(Error, ValueError):
-    """No parameter set, back end or format has that name."""
+    """No parameter set, back end, format or KEM has that name."""
 
 
 class UnsupportedError(Error, ValueError):

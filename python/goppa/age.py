@@ -1,6 +1,6 @@
-"""File encryption in the age format, to a hybrid of Classic McEliece, ML-KEM and X25519.
+"""File encryption in the age format, to a hybrid of ML-KEM, X25519 and one of our two KEMs.
 
-The stanza is our own unaudited construction, and age's built-in post-quantum keys are enough for
+The stanzas are our own unaudited construction, and age's built-in post-quantum keys are enough for
 most people.
 
 >>> identity = Identity.generate()
@@ -24,7 +24,7 @@ __all__ = ["Identity", "Recipient", "decrypt", "decrypt_file", "encrypt", "encry
 
 
 def encrypt(recipients: Iterable[Recipient], data: Buffer, *, armor: bool = False) -> bytes:
-    """Returns `data` as an age file for 1 to 1,023 recipients. With `armor` it is ASCII."""
+    """Returns `data` as an age file for `recipients`, of either KEM. With `armor` it is ASCII."""
     target = io.BytesIO()
     encrypt_file(recipients, _as_file(data), target, armor=armor)
     return target.getvalue()

@@ -42,6 +42,7 @@ pub fn raise_age(error: goppa_age::Error) -> PyErr {
     let message = error.to_string();
     match error {
         KeyFile(_) => KeyFileError::new_err(message),
+        UnknownKem => UnknownNameError::new_err(message),
         RecipientCount => LengthError::new_err(message),
         NotAge | HeaderTooLarge | TooManyIdentities { .. } | Damaged(_) => {
             AgeFileError::new_err(message)

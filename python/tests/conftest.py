@@ -38,3 +38,9 @@ def scene():
 def bob():
     identity = goppa.age.Identity.generate()
     return SimpleNamespace(identity=identity, recipient=identity.recipient())
+
+
+@pytest.fixture(scope="session")
+def carol():
+    identity = goppa.age.Identity.generate(kem="mceliece")
+    return SimpleNamespace(identity=identity, recipient=identity.recipient())

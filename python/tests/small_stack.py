@@ -37,8 +37,8 @@ def every_call(parameter_set, backend):
     assert prepared.decapsulate_batch(ciphertexts) == list(sent)
 
 
-def every_age_call():
-    identity = goppa.age.Identity.generate()
+def every_age_call(kem):
+    identity = goppa.age.Identity.generate(kem=kem)
     recipient = goppa.age.Recipient.decode(identity.recipient().encode())
     for armor in False, True:
         file = goppa.age.encrypt([recipient], b"hi", armor=armor)
@@ -52,4 +52,5 @@ with ThreadPoolExecutor(1) as thread:
     for name in SETS:
         for backend in goppa.backends():
             thread.submit(every_call, goppa.ParameterSet(name), backend).result()
-    thread.submit(every_age_call).result()
+    for kem in "frodokem", "mceliece":
+        thread.submit(every_age_call, kem).result()

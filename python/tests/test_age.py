@@ -39,11 +39,12 @@ def test_the_docstrings_example():
     assert results.attempted and not results.failed
 
 
-def test_the_frozen_files_open(repository):
-    vectors = repository / "crates/goppa-age/tests/vectors"
+@pytest.mark.parametrize(("subfolder", "count"), [("", 3), ("frodo", 2)])
+def test_the_frozen_files_open(repository, subfolder, count):
+    vectors = repository / "crates/goppa-age/tests/vectors" / subfolder
     identity = age.Identity.decode((vectors / "identity.txt").read_text())
     opened = [age.decrypt([identity], path.read_bytes()) for path in vectors.glob("*.age")]
-    assert opened == [(vectors / "plaintext.txt").read_bytes()] * 3
+    assert opened == [(vectors / "plaintext.txt").read_bytes()] * count
     assert f"`{identity.recipient()}`" in (repository / "docs/age.md").read_text("utf-8")
 
 
@@ -56,7 +57,9 @@ def test_any_buffer_comes_back(bob, data, armor):
 
 
 def test_several_recipients_and_identities(bob):
-    carol, eve = age.Identity.generate(), age.Identity.generate()
+    carol, eve = age.Identity.generate(kem="mceliece"), age.Identity.generate(kem="frodokem")
+    assert (bob.identity.kem, bob.recipient.kem) == ("frodokem", "frodokem")
+    assert (carol.kem, carol.recipient().kem) == ("mceliece", "mceliece")
     file = age.encrypt(iter([bob.recipient, carol.recipient()]), b"hi")
     both = age.Identity.decode_all(bytes(eve.encode()) + bytes(carol.encode()))
     assert age.decrypt([bob.identity], file) == age.decrypt(both, file) == b"hi"
@@ -75,6 +78,10 @@ def test_only_the_recipient_is_shown_or_pickled(bob):
 def test_bad_arguments_are_named(bob):
     with pytest.raises(goppa.LengthError, match="recipients"):
         age.encrypt([], b"")
+    with pytest.raises(goppa.LengthError, match="92 FrodoKEM"):
+        age.encrypt([bob.recipient] * 93, b"")
+    with pytest.raises(goppa.UnknownNameError, match="frodokem, mceliece"):
+        age.Identity.generate(kem="kyber")
     with pytest.raises(goppa.AgeFileError, match="not an age v1 file"):
         age.decrypt([bob.identity], b"hello")
     with pytest.raises(goppa.KeyFileError, match="not post-quantum"):
@@ -105,13 +112,13 @@ def test_a_recipient_file_of_version_1_opens_and_is_written_as_version_2(reposit
         assert f"version {version} | `{hashlib.sha3_256(file).hexdigest()}`" in manual
 
 
-def test_a_damaged_or_blank_recipient_is_refused(bob):
+def test_a_damaged_or_blank_recipient_is_refused(bob, carol):
     changed = bytearray(bob.recipient.encode())
-    changed[100_000] = ord("B" if changed[100_000] == ord("A") else "A")
+    changed[10_000] = ord("B" if changed[10_000] == ord("A") else "A")
     with pytest.raises(goppa.KeyFileError, match="damaged recipient file: its fingerprint"):
         age.Recipient.decode(changed)
     with pytest.raises(goppa.KeyFileError, match="X25519 key is blank"):
-        age.Recipient.decode(version_1(bob.recipient, x25519=bytes(32)))
+        age.Recipient.decode(version_1(carol.recipient, x25519=bytes(32)))
 
 
 def test_armour_opens_from_a_quoted_mail(bob):
@@ -133,10 +140,10 @@ def test_what_the_format_forbids_is_named(bob):
             age.decrypt([bob.identity], file)
 
 
-def test_the_work_on_one_file_is_bounded(bob):
-    file = age.encrypt([bob.recipient] * 1023, b"hi")
+def test_the_work_on_one_file_is_bounded(carol):
+    file = age.encrypt([carol.recipient] * 1023, b"hi")
     with pytest.raises(goppa.AgeFileError, match="none of the first 8 identities"):
-        age.decrypt([age.Identity.generate()] * 256, file)
+        age.decrypt([age.Identity.generate(kem="mceliece")] * 256, file)
 
 
 WITH_A_FAULTY_GENERATOR = """

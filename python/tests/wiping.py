@@ -76,7 +76,8 @@ def compare():
 
 
 def age(steps):
-    line = goppa.age.Identity.generate().encode()
+    kem = "frodokem" if "Frodo" in name else "mceliece"
+    line = goppa.age.Identity.generate(kem=kem).encode()
     with open("key.file", "wb", buffering=0) as file:
         file.write(line)
     identity = goppa.age.Identity.decode(line)

@@ -61,7 +61,7 @@ fn read_start(
             io::ErrorKind::UnexpectedEof => Error::damaged("it ends with its header"),
             _ => Error::unpack(error),
         })?;
-    if !header.stanzas.iter().any(stanza::is_ours) {
+    if header.stanzas.iter().find_map(stanza::kem_of).is_none() {
         return Err(Error::OtherRecipients);
     }
     let file_key = stanza::unwrap(identities, &header.stanzas)?.ok_or(Error::WrongIdentity)?;

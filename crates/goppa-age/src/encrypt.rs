@@ -15,7 +15,7 @@ use crate::{
     random, stanza,
 };
 
-/// The most recipients of one file.
+/// The most recipients of one file. FrodoKEM's stanzas are long, so only 92 of those fit.
 // This leaves room for the stanza that the age crate adds, where it writes the file.
 pub const MAX_RECIPIENTS: usize = header::MAX_STANZAS - 1;
 
@@ -56,9 +56,7 @@ pub fn par_encrypt<'a>(
 
 fn listed<'a>(all: impl IntoIterator<Item = &'a Recipient>) -> Result<Vec<&'a Recipient>, Error> {
     let recipients: Vec<_> = all.into_iter().take(MAX_RECIPIENTS + 1).collect();
-    if !(1..=MAX_RECIPIENTS).contains(&recipients.len()) {
-        return Err(Error::RecipientCount);
-    }
+    header::check_room(recipients.iter().copied())?;
     Ok(recipients)
 }
 

@@ -2,7 +2,10 @@
 
 use std::{fmt, io};
 
-use crate::{MAX_RECIPIENTS, header, stanza::MAX_TRIALS};
+use crate::{
+    Kem, MAX_RECIPIENTS, header,
+    stanza::{self, MAX_TRIALS},
+};
 
 /// Why a call failed. No message holds a secret.
 #[derive(Debug)]
@@ -10,8 +13,10 @@ use crate::{MAX_RECIPIENTS, header, stanza::MAX_TRIALS};
 pub enum Error {
     /// An identity or recipient file cannot be read, as the text describes.
     KeyFile(String),
-    /// There are no recipients, or more than [`MAX_RECIPIENTS`].
+    /// There are no recipients, more than [`MAX_RECIPIENTS`], or more than a header has room for.
     RecipientCount,
+    /// No [`Kem`] has that name.
+    UnknownKem,
     /// The input is not an age v1 file.
     NotAge,
     /// The file is for a passphrase or for other kinds of recipient, and for none of ours.
@@ -71,7 +76,17 @@ impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::KeyFile(cause) => f.write_str(cause),
-            Self::RecipientCount => write!(f, "a file takes 1 to {MAX_RECIPIENTS} recipients"),
+            Self::RecipientCount => write!(
+                f,
+                "a file takes 1 to {MAX_RECIPIENTS} recipients in a header of {} MiB, \
+                 which {} FrodoKEM ones fill",
+                header::MAX_LEN >> 20,
+                header::STANZAS_ROOM / stanza::encoded_len(Kem::FrodoKem)
+            ),
+            Self::UnknownKem => {
+                let names = Vec::from_iter(Kem::ALL.iter().map(|kem| kem.name()));
+                write!(f, "unknown KEM; the names are {}", names.join(", "))
+            }
             Self::NotAge => f.write_str(
                 "not an age v1 file, which starts with age-encryption.org/v1 \
                  or -----BEGIN AGE ENCRYPTED FILE-----",

@@ -13,8 +13,11 @@ use sha2::Sha256;
 use zeroize::Zeroizing;
 
 use crate::{
-    Error,
-    stanza::syntax::{self, COLUMNS},
+    Error, MAX_RECIPIENTS, Recipient,
+    stanza::{
+        self,
+        syntax::{self, COLUMNS},
+    },
 };
 
 // The same as in Go's age, so that a file which it can open is never too large here.
@@ -25,8 +28,22 @@ pub(crate) const MAX_ARGUMENTS: usize = 128;
 pub(crate) const VERSION: &[u8] = b"age-encryption.org/v1";
 /// What the last line starts with. The MAC covers the header up to here.
 const DASHES: &[u8] = b"---";
+/// What the first line and the last, with its MAC of 43 characters, leave of a header.
+pub(crate) const STANZAS_ROOM: usize = MAX_LEN - (VERSION.len() + 1) - (DASHES.len() + 1 + 43 + 1);
 /// The nonce stands between the header and the first chunk.
 pub(crate) const NONCE_LEN: usize = 16;
+
+/// Refuses a list that is empty, or whose header a reader would refuse.
+pub(crate) fn check_room<'a>(
+    recipients: impl ExactSizeIterator<Item = &'a Recipient>,
+) -> Result<(), Error> {
+    let is_counted = (1..=MAX_RECIPIENTS).contains(&recipients.len());
+    let lens = recipients.map(|recipient| stanza::encoded_len(recipient.kem()));
+    match is_counted && lens.sum::<usize>() <= STANZAS_ROOM {
+        true => Ok(()),
+        false => Err(Error::RecipientCount),
+    }
+}
 
 pub(crate) fn encode(stanzas: &[Stanza], file_key: &FileKey) -> Vec<u8> {
     let mut text = [VERSION, b"\n"].concat();

@@ -2,46 +2,59 @@
 
 use std::{fmt, sync::OnceLock};
 
-use goppa::{Backend, Kem, SecretKey};
+use goppa::{Backend, SecretKey};
 use goppa_base::text;
 use shake::{ExtendableOutput, Shake256, Update};
 use x_wing::{DecapsulationKey, Decapsulator, KeyInit};
 use zeroize::Zeroizing;
 
-use crate::{Error, Recipient, bech32, guarded, random, stanza::SET, text::Text};
+use crate::{Error, Kem, Recipient, bech32, guarded, kem::Hybrid, random, text::Text};
 
 const PREFIX: &str = "age-plugin-goppa-";
 /// Each one that is tried costs a key generation.
 const MAX_IN_FILE: usize = 256;
+const SEED_LEN: usize = 32;
 
 /// The secret that opens files. It is wiped on drop and prints as redacted.
 ///
 /// Its keys are generated on first use and then kept, so keep the identity for the next file.
 pub struct Identity {
-    seed: Box<Zeroizing<[u8; 32]>>,
+    /// The seed, after a byte that names its kind. Classic McEliece's has no such byte.
+    bytes: Zeroizing<Vec<u8>>,
     kem: Kem,
+    scheme: goppa::Kem,
     keys: OnceLock<Box<Keys>>,
 }
 
-/// What decryption needs, which leaves out the megabyte of public key.
+/// What decryption needs, which leaves out Classic McEliece's megabyte of public key.
 pub(crate) struct Keys {
-    pub(crate) mceliece: SecretKey,
+    pub(crate) secret: SecretKey,
     pub(crate) x_wing: DecapsulationKey,
     pub(crate) fingerprint: [u8; 32],
 }
 
 impl Identity {
-    /// A new identity from the operating system's generator.
+    /// A new FrodoKEM identity from the operating system's generator.
     pub fn generate() -> Result<Self, Error> {
-        let mut identity = Self::blank();
-        guarded(|| random::fill(&mut identity.seed[..]))?;
+        Self::generate_for(Kem::default())
+    }
+
+    /// A new identity of either kind.
+    pub fn generate_for(kem: Kem) -> Result<Self, Error> {
+        let mut identity = Self::blank(kem);
+        guarded(|| random::fill(identity.seed_mut()))?;
         Ok(identity)
     }
 
-    /// The identity with these bytes, which must be secret and random.
+    /// The Classic McEliece identity with these bytes, which must be secret and random.
     pub fn from_seed(seed: &[u8; 32]) -> Self {
-        let mut identity = Self::blank();
-        guarded(|| identity.seed.copy_from_slice(seed));
+        Self::from_seed_for(Kem::McEliece, seed)
+    }
+
+    /// Likewise for either kind.
+    pub fn from_seed_for(kem: Kem, seed: &[u8; 32]) -> Self {
+        let mut identity = Self::blank(kem);
+        guarded(|| identity.seed_mut().copy_from_slice(seed));
         identity
     }
 
@@ -71,19 +84,7 @@ impl Identity {
                         "the file holds over {MAX_IN_FILE} identities"
                     )));
                 }
-                let mut identity = Self::blank();
-                if !bech32::decode(PREFIX, encoded, &mut identity.seed[..]) {
-                    // Later kinds put a byte that names them before the secret.
-                    if bech32::decode(PREFIX, encoded, &mut *Zeroizing::new([0; 33])) {
-                        return Err(Error::newer(format!("identity {}", all.len() + 1)));
-                    }
-                    return Err(Error::KeyFile(format!(
-                        "identity {} fails its checksum: it is mistyped, cut short \
-                         or split over lines",
-                        all.len() + 1
-                    )));
-                }
-                all.push(identity);
+                all.push(Self::from_bech32(encoded, all.len() + 1)?);
             }
             if all.is_empty() {
                 return Err(text.mistaken_for("an identity (AGE-PLUGIN-GOPPA-1...)"));
@@ -95,7 +96,7 @@ impl Identity {
     /// The identity file: one line, `AGE-PLUGIN-GOPPA-1...`. It is wiped on drop.
     pub fn encode(&self) -> impl AsRef<[u8]> + Send + Sync + use<> {
         guarded(|| {
-            let encoded = bech32::encode(PREFIX, &self.seed[..]);
+            let encoded = bech32::encode(PREFIX, &self.bytes);
             let mut line = Zeroizing::new([PREFIX.as_bytes(), b"1", &encoded, b"\n"].concat());
             for character in line.iter_mut() {
                 *character = text::to_upper(*character);
@@ -104,24 +105,58 @@ impl Identity {
         })
     }
 
+    /// The KEM that this identity has beside X-Wing.
+    pub fn kem(&self) -> Kem {
+        self.kem
+    }
+
     /// Generates the recipient whose files this identity opens.
     pub fn recipient(&self) -> Result<Recipient, Error> {
         guarded(|| self.generate_keys().map(|(recipient, _)| recipient))
     }
 
-    /// Moves Classic McEliece to another back end, for this identity and its recipient.
+    /// Moves FrodoKEM or Classic McEliece to another back end, for this identity and its recipient.
     pub fn with_backend(mut self, backend: Backend) -> Result<Self, Error> {
-        self.kem = SET.with_backend(backend)?;
+        self.scheme = self.scheme.set().with_backend(backend)?;
         self.keys.take();
         Ok(self)
     }
 
-    fn blank() -> Self {
+    fn blank(kem: Kem) -> Self {
+        let Hybrid { set, kind, .. } = *kem.hybrid();
         Self {
-            seed: Box::default(),
-            kem: SET.into(),
+            bytes: Zeroizing::new(match kem {
+                Kem::McEliece => vec![0; SEED_LEN],
+                _ => [&[kind][..], &[0; SEED_LEN]].concat(),
+            }),
+            kem,
+            scheme: set.into(),
             keys: OnceLock::new(),
         }
+    }
+
+    fn seed_mut(&mut self) -> &mut [u8] {
+        let start = self.bytes.len() - SEED_LEN;
+        &mut self.bytes[start..]
+    }
+
+    /// Reads what follows the prefix of a file's identity with this `number`.
+    fn from_bech32(encoded: &[u8], number: usize) -> Result<Self, Error> {
+        for kem in [Kem::McEliece, Kem::FrodoKem] {
+            let mut identity = Self::blank(kem);
+            if bech32::decode(PREFIX, encoded, &mut identity.bytes) {
+                // The byte before a seed is not secret.
+                return match identity.bytes[..identity.bytes.len() - SEED_LEN] {
+                    [kind] if kind != kem.hybrid().kind => {
+                        Err(Error::newer(format!("identity {number}")))
+                    }
+                    _ => Ok(identity),
+                };
+            }
+        }
+        Err(Error::KeyFile(format!(
+            "identity {number} fails its checksum: it is mistyped, cut short or split over lines"
+        )))
     }
 
     pub(crate) fn keys(&self) -> Result<&Keys, Error> {
@@ -132,38 +167,40 @@ impl Identity {
     }
 
     fn generate_keys(&self) -> Result<(Recipient, &Keys), Error> {
-        let seed = self.derive("goppa/v1/mceliece");
         // `generate_from_seed` refuses a seed that looks like text, which a derived one may.
-        let (public, mceliece) = self.kem.generate_with(&mut |request: &mut [u8]| {
-            request.copy_from_slice(&*seed);
+        let (public, secret) = self.scheme.generate_with(&mut |seed: &mut [u8]| {
+            self.derive(self.kem.name(), seed);
             Ok(())
         })?;
-        let (recipient, keys) = self.add_x_wing(public, mceliece);
+        let (recipient, keys) = self.add_x_wing(public, secret);
         Ok((recipient, self.keys.get_or_init(|| keys)))
     }
 
-    /// Out of line, so that its large frame does not lie under Classic McEliece's.
+    /// Out of line, so that its large frame does not lie under the other key generation's.
     #[inline(never)]
     fn add_x_wing(
         &self,
         public: goppa::PublicKey<'static>,
-        mceliece: SecretKey,
+        secret: SecretKey,
     ) -> (Recipient, Box<Keys>) {
-        let x_wing = DecapsulationKey::new((&*self.derive("goppa/v1/x-wing")).into());
-        let recipient = Recipient::new(public, x_wing.encapsulation_key());
+        let mut seed = Zeroizing::new([0; 32]);
+        self.derive("x-wing", &mut *seed);
+        let x_wing = DecapsulationKey::new((&*seed).into());
+        let recipient = Recipient::new(self.kem, public, x_wing.encapsulation_key());
         let keys = Box::new(Keys {
-            mceliece,
+            secret,
             x_wing,
             fingerprint: *recipient.fingerprint(),
         });
         (recipient, keys)
     }
 
-    fn derive(&self, label: &str) -> Zeroizing<[u8; 32]> {
-        let mut seed = Zeroizing::new([0; 32]);
-        let shake = Shake256::default().chain(label).chain(&self.seed[..]);
-        shake.finalize_xof_into(&mut *seed);
-        seed
+    fn derive(&self, label: &str, seed: &mut [u8]) {
+        let shake = Shake256::default().chain(self.kem.hybrid().domain);
+        shake
+            .chain(label)
+            .chain(&self.bytes)
+            .finalize_xof_into(seed);
     }
 }
 

@@ -1,8 +1,8 @@
-//! File encryption in the [age](https://age-encryption.org) format, to a hybrid of Classic McEliece
-//! (`mceliece6688128f`) and X-Wing (ML-KEM-768 with X25519). It is designed to hold while any of
-//! the three does.
+//! File encryption in the [age](https://age-encryption.org) format, to a hybrid of X-Wing
+//! (ML-KEM-768 with X25519) and one more [`Kem`]: FrodoKEM, or Classic McEliece. It is designed to
+//! hold while any of its three parts does.
 //!
-//! **The stanza is our own unaudited construction**, and age's built-in post-quantum keys are enough
+//! **The stanzas are our own unaudited construction**, and age's built-in post-quantum keys are enough
 //! for most people. Classic McEliece alone was weakened on paper in 2026. `docs/age.md` and
 //! `docs/security.md` in the repository have the rest.
 //!
@@ -33,6 +33,7 @@ mod encrypt;
 mod error;
 mod header;
 mod identity;
+mod kem;
 mod payload;
 #[doc(hidden)]
 pub mod plugin;
@@ -45,6 +46,7 @@ pub use decrypt::{decrypt, par_decrypt};
 pub use encrypt::{Format, MAX_RECIPIENTS, encrypt, par_encrypt};
 pub use error::Error;
 pub use identity::Identity;
+pub use kem::Kem;
 pub use recipient::Recipient;
 
 /// Runs `work`, then wipes the stack that it used, where X-Wing and the ciphers leave copies of secrets.

@@ -11,39 +11,39 @@ use x_wing::{ENCAPSULATION_KEY_SIZE, EncapsulationKey, KeyExport};
 use x25519_dalek::x25519;
 use zeroize::Zeroizing;
 
-use crate::{Error, bech32, stanza::SET, text::Text};
+use crate::{Error, Kem, bech32, kem::Hybrid, text::Text};
 
 /// The version and five dashes follow each.
 const BEGIN: &str = "-----BEGIN GOPPA RECIPIENT V";
 const END: &str = "-----END GOPPA RECIPIENT V";
 const BYTES_PER_LINE: usize = 48;
-const KEYS_LEN: usize = SET.public_key_len() + ENCAPSULATION_KEY_SIZE;
 const FINGERPRINT_LEN: usize = 32;
 /// A generated X-Wing key has a run of equal bytes this long with a chance under 2^-100.
 const BLANK_RUN: usize = 16;
 
 const PREFIX: &str = "age1goppa";
-/// The first byte of a recipient string or file, which stands for Classic McEliece with X-Wing.
-const KIND: u8 = 1;
 
-/// The public half of an [`Identity`](crate::Identity), of about 1 MB.
+/// The public half of an [`Identity`](crate::Identity).
 ///
 /// It displays as its recipient string, `age1goppa1...`, which holds only the fingerprint.
 #[derive(Clone)]
 pub struct Recipient {
-    pub(crate) mceliece: PublicKey<'static>,
+    kem: Kem,
+    pub(crate) public: PublicKey<'static>,
     pub(crate) x_wing: Box<EncapsulationKey>,
     fingerprint: [u8; 32],
 }
 
 impl Recipient {
-    pub(crate) fn new(mceliece: PublicKey<'static>, x_wing: &EncapsulationKey) -> Self {
-        let fingerprint = Sha3_256::new_with_prefix("goppa/v1/recipient")
-            .chain_update(mceliece.as_bytes())
+    pub(crate) fn new(kem: Kem, public: PublicKey<'static>, x_wing: &EncapsulationKey) -> Self {
+        let fingerprint = Sha3_256::new_with_prefix(kem.hybrid().domain)
+            .chain_update("recipient")
+            .chain_update(public.as_bytes())
             .chain_update(x_wing.to_bytes())
             .finalize();
         Self {
-            mceliece,
+            kem,
+            public,
             x_wing: Box::new(x_wing.clone()),
             fingerprint: fingerprint.into(),
         }
@@ -64,8 +64,8 @@ impl Recipient {
         let (version, body) = split_once(block, "-----")
             .filter(|&(version, _)| split_once(rest, "-----").is_some_and(|end| end.0 == version))
             .ok_or_else(|| damaged("its BEGIN and END lines do not match"))?;
-        let read = match version {
-            b"1" => Self::from_keys,
+        let read: fn(&[u8]) -> _ = match version {
+            b"1" => |keys| Self::from_keys(Kem::McEliece, keys),
             b"2" => Self::from_version_2,
             _ => return Err(Error::newer("this recipient file")),
         };
@@ -104,23 +104,27 @@ impl Recipient {
         if !encoded.is_some_and(|encoded| bech32::decode(PREFIX, encoded, &mut data)) {
             return Err(Error::key_file("not a whole Goppa recipient string"));
         }
-        match data {
-            [KIND, fingerprint @ ..] => Ok(fingerprint),
-            _ => Err(Error::newer("this recipient")),
-        }
+        let [kind, fingerprint @ ..] = data;
+        let kem = Kem::find(|hybrid| hybrid.kind == kind);
+        kem.map(|_| fingerprint)
+            .ok_or_else(|| Error::newer("this recipient"))
     }
 
     /// Reads the kind, both keys and the fingerprint.
     fn from_version_2(bytes: &[u8]) -> Result<Self, Error> {
-        const LEN: usize = 1 + KEYS_LEN + FINGERPRINT_LEN;
-        // Another kind has keys of another length. At our length, the first byte is damaged.
-        if bytes.len() != LEN && bytes.first().is_some_and(|&kind| kind == KIND + 1) {
-            return Err(Error::newer("this recipient file"));
-        }
-        check_len(bytes, LEN)?;
-        let (keys, fingerprint) = bytes[1..].split_at(KEYS_LEN);
-        let recipient = Self::from_keys(keys)?;
-        if bytes[0] != KIND || recipient.fingerprint != fingerprint {
+        let len = |hybrid: &Hybrid| 1 + keys_len(hybrid) + FINGERPRINT_LEN;
+        let kind = *bytes.first().ok_or_else(|| damaged("it holds no keys"))?;
+        // Each kind has keys of its own length. At a known length, another first byte is damage.
+        let kem = Kem::find(|hybrid| len(hybrid) == bytes.len())
+            .or_else(|| Kem::find(|hybrid| hybrid.kind == kind))
+            .ok_or_else(|| match usize::from(kind) == Kem::ALL.len() + 1 {
+                true => Error::newer("this recipient file"),
+                false => damaged("its start is missing"),
+            })?;
+        check_len(bytes, len(kem.hybrid()))?;
+        let (keys, fingerprint) = bytes[1..].split_at(keys_len(kem.hybrid()));
+        let recipient = Self::from_keys(kem, keys)?;
+        if kind != kem.hybrid().kind || recipient.fingerprint != fingerprint {
             return Err(damaged(
                 "its fingerprint does not match; get a fresh copy from its owner",
             ));
@@ -129,17 +133,24 @@ impl Recipient {
     }
 
     /// Reads both keys, which are all that a file of version 1 holds.
-    fn from_keys(keys: &[u8]) -> Result<Self, Error> {
-        check_len(keys, KEYS_LEN)?;
-        let (mceliece, x_wing) = keys.split_at(SET.public_key_len());
-        let mceliece = PublicKey::from_bytes(SET, mceliece).map_err(damaged)?;
-        Ok(Self::new(mceliece, &read_x_wing(x_wing)?))
+    fn from_keys(kem: Kem, keys: &[u8]) -> Result<Self, Error> {
+        check_len(keys, keys_len(kem.hybrid()))?;
+        let set = kem.hybrid().set;
+        let (public, x_wing) = keys.split_at(set.public_key_len());
+        let public = PublicKey::from_bytes(set, public).map_err(damaged)?;
+        Ok(Self::new(kem, public, &read_x_wing(x_wing)?))
     }
 
     /// The recipient file, which is PEM of version 2.
     pub fn encode(&self) -> Vec<u8> {
-        let (mceliece, x_wing) = (self.mceliece.as_bytes(), self.x_wing.to_bytes());
-        let bytes = [&[KIND], mceliece, &x_wing, &self.fingerprint].concat();
+        let (public, x_wing) = (self.public.as_bytes(), self.x_wing.to_bytes());
+        let bytes = [
+            &[self.kem.hybrid().kind],
+            public,
+            &x_wing,
+            &self.fingerprint,
+        ]
+        .concat();
         let mut file = format!("{BEGIN}2-----\n");
         for line in bytes.chunks(BYTES_PER_LINE) {
             file += &Base64::encode_string(line);
@@ -153,9 +164,14 @@ impl Recipient {
         &self.fingerprint
     }
 
-    /// Moves Classic McEliece to another back end.
+    /// The KEM that this recipient has beside X-Wing.
+    pub fn kem(&self) -> Kem {
+        self.kem
+    }
+
+    /// Moves FrodoKEM or Classic McEliece to another back end.
     pub fn with_backend(mut self, backend: Backend) -> Result<Self, Error> {
-        self.mceliece = self.mceliece.with_backend(backend)?;
+        self.public = self.public.with_backend(backend)?;
         Ok(self)
     }
 }
@@ -182,6 +198,10 @@ fn read_x_wing(bytes: &[u8]) -> Result<EncapsulationKey, Error> {
     EncapsulationKey::try_from(bytes).map_err(|_| damaged("its ML-KEM key is not valid"))
 }
 
+fn keys_len(hybrid: &Hybrid) -> usize {
+    hybrid.set.public_key_len() + ENCAPSULATION_KEY_SIZE
+}
+
 fn check_len(bytes: &[u8], expected: usize) -> Result<(), Error> {
     match bytes.len() {
         len if len == expected => Ok(()),
@@ -203,7 +223,8 @@ impl Eq for Recipient {}
 
 impl fmt::Display for Recipient {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let encoded = bech32::encode(PREFIX, &[&[KIND], &self.fingerprint[..]].concat());
+        let data = [&[self.kem.hybrid().kind], &self.fingerprint[..]].concat();
+        let encoded = bech32::encode(PREFIX, &data);
         write!(f, "{PREFIX}1{}", encoded.escape_ascii())
     }
 }

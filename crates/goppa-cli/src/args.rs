@@ -239,6 +239,9 @@ pub struct Bench {
 
 #[derive(Args)]
 pub struct Identity {
+    /// The KEM beside ML-KEM and X25519: frodokem, or mceliece, whose recipient file has 1.4 MB
+    #[arg(long, default_value_t)]
+    pub kem: goppa_age::Kem,
     /// Where to write the identity, which is secret
     #[arg(long, value_name = "FILE")]
     pub output: PathBuf,

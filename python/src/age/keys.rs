@@ -14,10 +14,12 @@ pub struct Identity(pub goppa_age::Identity);
 
 #[pymethods]
 impl Identity {
-    /// A new identity from the operating system's generator.
+    /// A new identity from the operating system's generator, for "frodokem" or "mceliece".
     #[staticmethod]
-    fn generate(py: Python<'_>) -> PyResult<Self> {
-        let identity = py.detach(goppa_age::Identity::generate);
+    #[pyo3(signature = (*, kem = "frodokem"))]
+    fn generate(py: Python<'_>, kem: &str) -> PyResult<Self> {
+        let kem = kem.parse().map_err(raise_age)?;
+        let identity = py.detach(|| goppa_age::Identity::generate_for(kem));
         identity.map(Self).map_err(raise_age)
     }
 
@@ -44,6 +46,12 @@ impl Identity {
     /// The identity file: one line, AGE-PLUGIN-GOPPA-1...
     fn encode(&self) -> SecretBytes {
         SecretBytes::new(self.0.encode())
+    }
+
+    /// The KEM that this identity has beside X-Wing.
+    #[getter]
+    fn kem(&self) -> &'static str {
+        self.0.kem().name()
     }
 
     /// Generates the recipient whose files this identity opens.
@@ -81,6 +89,12 @@ impl Recipient {
     /// The recipient file, which is PEM.
     fn encode(&self, py: Python<'_>) -> Vec<u8> {
         py.detach(|| self.0.encode())
+    }
+
+    /// The KEM that this recipient has beside X-Wing.
+    #[getter]
+    fn kem(&self) -> &'static str {
+        self.0.kem().name()
     }
 
     fn __str__(&self) -> String {

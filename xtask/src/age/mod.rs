@@ -18,7 +18,7 @@ use crate::{cli, command::Words, conda};
 const OLDEST_GO: u32 = 25;
 const GO_VERSION: &str = "1.26.3";
 
-/// The folder has the programs in `bin`, Goppa's keys in `bob.id` and `bob.pem`, and age's own
+/// The folder has the programs in `bin`, Goppa's FrodoKEM keys in `bob.id` and `bob.pem`, and age's own
 /// post-quantum keys in `pq.id` and `pq.txt`.
 pub struct Desk(TempDir);
 
@@ -82,7 +82,7 @@ impl Desk {
     }
 }
 
-/// Builds age, age-keygen and our second implementation of the stanza, and returns their folder.
+/// Builds age, age-keygen and our second implementation of the stanzas, and returns their folder.
 fn build_go_programs() -> Result<PathBuf> {
     let folder = shell::target("").join("interop/age");
     fs::create_dir_all(&folder)?;

@@ -36,7 +36,7 @@ pub fn check(full: bool, only: &[String]) -> Result<()> {
             .words("run --features=libfuzzer --debug-assertions --target-dir")
             .arg(shell::target(".").join("fuzz"))
             .arg(name)
-            .words("-- -timeout=120 -max_len=20000 -entropic_scale_per_exec_time=1")
+            .words("-- -timeout=120 -max_len=30000 -entropic_scale_per_exec_time=1")
             .arg(format!("-max_total_time={SECONDS}"))
             // Sanitizers are unstable in Rust, though every toolchain has them.
             .env("RUSTC_BOOTSTRAP", "1")

@@ -3,19 +3,29 @@
 use base64ct::{Base64Unpadded, Encoding};
 use goppa::{Kem, SecretKey};
 use goppa_base::shake::{RATE_256, hash};
-use goppa_kit::needles::Needles;
+use goppa_kit::{needles::Needles, scene::is_frodo};
+use hkdf::{
+    Hkdf,
+    hmac::{Hmac, KeyInit, Mac},
+};
+use sha2::Sha256;
 
-/// Adds both seeds and the Classic McEliece key of `identity`, and returns that key.
-pub fn add_keys(needles: &mut Needles, kem: Kem, identity: &[u8]) -> SecretKey {
-    let [mceliece, x_wing] = ["goppa/v1/mceliece", "goppa/v1/x-wing"].map(|label| {
-        let (input, mut seed) = ([label.as_bytes(), identity].concat(), [0; 32]);
-        hash::<RATE_256>(goppa_checks::cpu(kem.backend()), &[&input], &mut seed);
-        seed
+/// Adds both seeds of the identity with this `seed`, and its key of `kem`, which is returned.
+pub fn add_keys(needles: &mut Needles, kem: Kem, seed: &[u8]) -> SecretKey {
+    let (kind, domain, name): (&[u8], _, _) = match is_frodo(kem.set()) {
+        true => (&[2], "goppa/frodo-v1/", "frodokem"),
+        false => (&[], "goppa/v1/", "mceliece"),
+    };
+    let [own, x_wing] = [(name, kem.set().seed_len()), ("x-wing", 32)].map(|(label, len)| {
+        let input = [domain.as_bytes(), label.as_bytes(), kind, seed].concat();
+        let mut derived = vec![0; len];
+        hash::<RATE_256>(goppa_checks::cpu(kem.backend()), &[&input], &mut derived);
+        derived
     });
-    let (_, secret) = kem.generate_from_seed(&mceliece).unwrap();
-    for bytes in [&mceliece, &x_wing, secret.as_bytes()] {
-        needles.add(bytes);
-    }
+    let (_, secret) = kem.generate_from_seed(&own).unwrap();
+    needles.add(&own);
+    needles.add(&x_wing);
+    needles.add_key(kem.set(), secret.as_bytes());
     secret
 }
 
@@ -27,16 +37,32 @@ pub fn assert_owns(secret: &SecretKey, recipient_file: &[u8]) {
     assert!(String::from_utf8_lossy(recipient_file).contains(line));
 }
 
-/// Adds the shared secret of the first stanza in `file`, if there is a file.
-pub fn add_shared_secret(needles: &mut Needles, secret: &SecretKey, file: &[u8]) {
-    if file.is_empty() {
-        return;
-    }
-    let text = String::from_utf8_lossy(file);
-    let (_, arguments) = text.split_once("-> goppa-v1 ").unwrap();
+/// Adds the shared secret of the first stanza in `file`, and the file's keys, if there is a file.
+pub fn add_secrets_of(needles: &mut Needles, secret: &SecretKey, file: &[u8], randomness: &[u8]) {
+    let Some(last_line) = file.windows(5).position(|bytes| bytes == b"\n--- ") else {
+        return assert!(file.is_empty());
+    };
+    let (header, rest) = file.split_at(last_line + 4);
+    let argument = header.split(|&byte| byte == b' ').nth(2).unwrap();
     let mut ciphertext = vec![0; secret.set().ciphertext_len()];
-    Base64Unpadded::decode(arguments.split(' ').next().unwrap(), &mut ciphertext).unwrap();
+    Base64Unpadded::decode(argument, &mut ciphertext).unwrap();
     needles.add(secret.decapsulate(&ciphertext).unwrap().as_bytes());
+
+    let (mut mac, nonce) = ([0; 32], &rest[45..61]);
+    Base64Unpadded::decode(&rest[1..44], &mut mac).unwrap();
+    let derive = |file_key: &[u8], salt: &[u8], label: &[u8]| {
+        let mut key = [0; 32];
+        let hkdf = Hkdf::<Sha256>::new(Some(salt), file_key);
+        hkdf.expand(label, &mut key).unwrap();
+        key
+    };
+    let is_file_key = |key: &&[u8]| {
+        let hmac = Hmac::<Sha256>::new_from_slice(&derive(key, b"", b"header")).unwrap();
+        hmac.chain_update(header).verify_slice(&mac).is_ok()
+    };
+    let file_key = randomness.chunks(16).find(is_file_key).unwrap();
+    needles.add(&derive(file_key, b"", b"header"));
+    needles.add(&derive(file_key, nonce, b"payload"));
 }
 
 /// Adds the file key that passed between age and the plugin in `conversation`, as text and as bytes.

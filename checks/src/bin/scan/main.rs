@@ -8,7 +8,7 @@ mod age;
 
 use std::{fs, io, path::Path, process::Command};
 
-use goppa::Kem;
+use goppa::{Kem, SecretKey};
 use goppa_checks::{kems, title, values_of};
 use goppa_kit::{
     needles::Needles,
@@ -31,11 +31,17 @@ fn known_error(kem: Kem, public: &[u8]) -> (Vec<u8>, Vec<u8>) {
     (error, ciphertext)
 }
 
+/// What the plaintext of an age file repeats, until it is long enough for several threads.
+fn phrase() -> Vec<u8> {
+    noise(u64::MAX, 1000)
+}
+
 fn write_inputs(folder: &Path, kem: Kem, scene: &Scene) -> io::Result<()> {
     let set = kem.set();
     for (name, bytes) in [
         ("entropy", &scene.randomness[..]),
         ("seed", &scene.randomness[..set.seed_len()]),
+        ("message", &phrase().repeat(2000)),
         ("public", &scene.public),
         ("secret", &scene.secret),
         ("ciphertexts", &scene.delivered),
@@ -72,13 +78,16 @@ fn main() -> io::Result<()> {
         let mut needles = Needles::of(kem, &scene);
         // An identity is the first request to the generator.
         let age_key = is_age.then(|| age::add_keys(&mut needles, kem, &scene.randomness[..32]));
+        needles.add(&phrase());
         if !is_frodo(kem.set()) && !is_age {
             let (error, ciphertext) = known_error(kem, &scene.public);
             needles.add(&error);
             scene.delivered[..ciphertext.len()].copy_from_slice(&ciphertext);
         }
-        let [_, body] = secret_parts(kem.set()).map(|part| &scene.secret[part]);
-        let small_numbers = if is_frodo(kem.set()) { body } else { &[] };
+        let keys = [Some(&scene.secret[..]), age_key.as_ref().map(SecretKey::as_bytes)];
+        let keys = keys.into_iter().flatten().filter(|_| is_frodo(kem.set()));
+        let body = |key: &[u8]| key[secret_parts(kem.set())[1].clone()].to_vec();
+        let small_numbers = Vec::from_iter(keys.flat_map(body));
         for operation in operations.iter().map(String::as_str).chain(["planted"]) {
             let case = format!("{}, {operation}", title(kem));
             let folder = tempfile::tempdir()?;
@@ -112,12 +121,12 @@ fn main() -> io::Result<()> {
             }
             if let Some(secret) = age_key.as_ref().filter(|_| operation != "planted") {
                 age::assert_owns(secret, &read("new.pub"));
-                age::add_shared_secret(&mut needles, secret, &read("file.age"));
+                age::add_secrets_of(&mut needles, secret, &read("file.age"), &scene.randomness);
             }
             if operation.starts_with("age-plugin-") {
                 age::add_file_key(&mut needles, &[read("commands"), read("replies")].concat());
             }
-            let found = find(&needles, &memory, small_numbers);
+            let found = find(&needles, &memory, &small_numbers);
             assert_eq!(found.is_some(), operation == "planted", "{case}: {found:?}");
         }
         println!("{}: {} leave no secret", title(kem), operations.join(", "));

@@ -21,7 +21,7 @@ use goppa::Backend;
 use zeroize::Zeroizing;
 
 use crate::{
-    Error, Identity, MAX_RECIPIENTS, Recipient, guarded,
+    Error, Identity, MAX_RECIPIENTS, Recipient, guarded, header,
     stanza::{self, LABEL, syntax},
 };
 use wire::{Command, Wire};
@@ -94,7 +94,7 @@ fn wrap(commands: &[Command], backend: Backend, find: Find<'_>) -> Replies {
              use a newer age, or `goppa encrypt`",
         ));
     }
-    if !(1..=MAX_RECIPIENTS).contains(&(count("add-recipient") + count("add-identity"))) {
+    if count("add-recipient") + count("add-identity") > MAX_RECIPIENTS {
         return Err(Reply::internal(Error::RecipientCount));
     }
 
@@ -109,6 +109,8 @@ fn wrap(commands: &[Command], backend: Backend, find: Find<'_>) -> Replies {
     for identity in identities(commands, backend)? {
         recipients.push(identity.recipient().map_err(Reply::internal)?);
     }
+
+    header::check_room(recipients.iter()).map_err(Reply::internal)?;
 
     let mut replies = vec![Reply::new(format!("labels {LABEL}"), &[])];
     for (file, command) in named(commands, "wrap-file-key").enumerate() {

@@ -1,7 +1,9 @@
-//! The `goppa-v1` stanza, which wraps a file key for one recipient. `docs/age.md` fixes its bytes.
+//! The stanzas, each of which wraps a file key for one recipient. `docs/age.md` fixes their bytes.
+//!
+//! K is FrodoKEM or Classic McEliece, as the tag says, and X is X-Wing.
 //!
 //! ```text
-//! -> goppa-v1 CT_M CT_X
+//! -> TAG CT_K CT_X
 //! the file key under ChaCha20-Poly1305, with the wrapping key and a zero nonce
 //! ```
 //!
@@ -17,39 +19,47 @@ use age_core::{
     secrecy::ExposeSecret,
 };
 use base64ct::{Base64Unpadded, Encoding};
-use goppa::ParameterSet;
 use sha3::{Digest, Sha3_256};
-use x_wing::{Decapsulate, ENCAPSULATION_RANDOMNESS_SIZE};
+use x_wing::{CIPHERTEXT_SIZE, Decapsulate, ENCAPSULATION_RANDOMNESS_SIZE};
 use zeroize::Zeroizing;
 
-use crate::{Error, Identity, Recipient, header::MAX_STANZAS, identity::Keys, random};
+use crate::{
+    Error, Identity, Kem, Recipient, header::MAX_STANZAS, identity::Keys, kem::Hybrid, random,
+};
 
-pub(crate) const SET: ParameterSet = ParameterSet::McEliece6688128f;
-pub(crate) const TAG: &str = "goppa-v1";
 const BODY_LEN: usize = FILE_KEY_BYTES + 16;
 /// age refuses to mix recipients whose labels differ.
 pub(crate) const LABEL: &str = "postquantum";
-/// A stanza does not name its recipient, so each identity must decapsulate each one. This bounds
-/// the work that a file can ask for, and leaves eight identities for the largest header.
+/// A stanza does not name its recipient, so each identity must decapsulate each one of its kind.
+/// This bounds the work that a file can ask for, and leaves eight identities for the largest header.
 pub(crate) const MAX_TRIALS: usize = 8 * MAX_STANZAS;
 
-pub(crate) fn is_ours(stanza: &Stanza) -> bool {
-    stanza.tag == TAG
+/// The KEM of `stanza`, if it is one of ours.
+pub(crate) fn kem_of(stanza: &Stanza) -> Option<Kem> {
+    Kem::find(|hybrid| hybrid.tag == stanza.tag)
+}
+
+/// The bytes that a stanza takes in a header.
+pub(crate) fn encoded_len(kem: Kem) -> usize {
+    let fields = [kem.hybrid().set.ciphertext_len(), CIPHERTEXT_SIZE, BODY_LEN];
+    // A space or a line end comes before each field, and a line end after the last.
+    let fields = fields.map(|len| 1 + (4 * len).div_ceil(3));
+    "-> ".len() + kem.hybrid().tag.len() + fields.iter().sum::<usize>() + 1
 }
 
 pub(crate) fn wrap(recipient: &Recipient, file_key: &FileKey) -> Result<Stanza, Error> {
-    let (ct_m, ss_m) = recipient.mceliece.encapsulate()?;
+    let (ct_k, ss_k) = recipient.public.encapsulate()?;
     let mut randomness = Zeroizing::new([0; ENCAPSULATION_RANDOMNESS_SIZE]);
     // X-Wing's own call for this would panic if the generator failed.
     random::fill(&mut *randomness)?;
     let (ct_x, ss_x) = (recipient.x_wing).encapsulate_deterministic((&*randomness).into());
     let ss_x = Zeroizing::new(ss_x.0);
 
-    let fingerprint = recipient.fingerprint();
-    let key = wrapping_key([ss_m.as_bytes(), &*ss_x, &ct_m, &ct_x, fingerprint]);
+    let (kem, fingerprint) = (recipient.kem(), recipient.fingerprint());
+    let key = wrapping_key(kem, [ss_k.as_bytes(), &*ss_x, &ct_k, &ct_x, fingerprint]);
     Ok(Stanza {
-        tag: TAG.to_owned(),
-        args: [&ct_m[..], &ct_x].map(Base64Unpadded::encode_string).into(),
+        tag: kem.hybrid().tag.to_owned(),
+        args: [&ct_k[..], &ct_x].map(Base64Unpadded::encode_string).into(),
         body: aead_encrypt(&key, file_key.expose_secret()),
     })
 }
@@ -63,13 +73,16 @@ pub(crate) fn unwrap(
     if stanzas.len() > MAX_STANZAS {
         return Err(Error::HeaderTooLarge);
     }
-    let ours = stanzas.iter().filter(|stanza| stanza.tag == TAG);
-    let ours = ours.map(Fields::parse).collect::<Result<Vec<_>, _>>()?;
+    let parse = |stanza| Some(Fields::parse(kem_of(stanza)?, stanza));
+    let ours: Vec<_> = stanzas.iter().filter_map(parse).collect::<Result<_, _>>()?;
+    let mut trials = 0;
     for (tried, identity) in identities.iter().enumerate() {
-        if (tried + 1) * ours.len() > MAX_TRIALS {
+        let candidates = ours.iter().filter(|fields| fields.kem == identity.kem());
+        trials += candidates.clone().count();
+        if trials > MAX_TRIALS {
             return Err(Error::TooManyIdentities { tried });
         }
-        for fields in &ours {
+        for fields in candidates {
             if let Some(file_key) = fields.open(identity.keys()?)? {
                 return Ok(Some(file_key));
             }
@@ -78,28 +91,32 @@ pub(crate) fn unwrap(
     Ok(None)
 }
 
-/// What is wrong with `stanza`, if it has our tag and is malformed.
+/// What is wrong with `stanza`, if it has one of our tags and is malformed.
 pub(crate) fn fault(stanza: &Stanza) -> Option<Error> {
-    (stanza.tag == TAG).then(|| Fields::parse(stanza).err())?
+    Fields::parse(kem_of(stanza)?, stanza).err()
 }
 
 /// A well-formed stanza.
 struct Fields<'a> {
-    ct_m: Vec<u8>,
+    kem: Kem,
+    ct_k: Vec<u8>,
     ct_x: x_wing::Ciphertext,
     body: &'a [u8],
 }
 
 impl<'a> Fields<'a> {
-    fn parse(stanza: &'a Stanza) -> Result<Self, Error> {
-        let malformed = |cause: &str| Error::Damaged(format!("a {TAG} stanza {cause}"));
-        let [ct_m, ct_x] = &stanza.args[..] else {
+    fn parse(kem: Kem, stanza: &'a Stanza) -> Result<Self, Error> {
+        let Hybrid {
+            set, title, tag, ..
+        } = kem.hybrid();
+        let malformed = |cause: &str| Error::Damaged(format!("a {tag} stanza {cause}"));
+        let [ct_k, ct_x] = &stanza.args[..] else {
             return Err(malformed("does not have two arguments"));
         };
-        let ct_m = Base64Unpadded::decode_vec(ct_m)
+        let ct_k = Base64Unpadded::decode_vec(ct_k)
             .ok()
-            .filter(|bytes| bytes.len() == SET.ciphertext_len())
-            .ok_or_else(|| malformed("has a malformed Classic McEliece ciphertext"))?;
+            .filter(|bytes| bytes.len() == set.ciphertext_len())
+            .ok_or_else(|| malformed(&format!("has a malformed {title} ciphertext")))?;
         let ct_x = Base64Unpadded::decode_vec(ct_x)
             .ok()
             .and_then(|bytes| bytes[..].try_into().ok())
@@ -108,16 +125,29 @@ impl<'a> Fields<'a> {
             return Err(malformed("has a body of the wrong length"));
         }
         let body = &stanza.body;
-        Ok(Self { ct_m, ct_x, body })
+        Ok(Self {
+            kem,
+            ct_k,
+            ct_x,
+            body,
+        })
     }
 
     /// Out of line, so that its large frame does not lie under key generation's.
     #[inline(never)]
     fn open(&self, keys: &Keys) -> Result<Option<FileKey>, Error> {
-        let Self { ct_m, ct_x, body } = self;
-        let ss_m = keys.mceliece.decapsulate(ct_m)?;
+        let Self {
+            kem,
+            ct_k,
+            ct_x,
+            body,
+        } = self;
+        let ss_k = keys.secret.decapsulate(ct_k)?;
         let ss_x = Zeroizing::new(keys.x_wing.decapsulate(ct_x).0);
-        let key = wrapping_key([ss_m.as_bytes(), &*ss_x, ct_m, ct_x, &keys.fingerprint]);
+        let key = wrapping_key(
+            *kem,
+            [ss_k.as_bytes(), &*ss_x, ct_k, ct_x, &keys.fingerprint],
+        );
         // Whether the stanza is ours is public. Both halves run first, so neither's verdict shows.
         let opened = aead_decrypt(&key, FILE_KEY_BYTES, body).ok();
         Ok(opened.map(|opened| {
@@ -126,9 +156,10 @@ impl<'a> Fields<'a> {
     }
 }
 
-/// The combiner, over ss_M, ss_X, ct_M, ct_X and the fingerprint. Each has a fixed length.
-fn wrapping_key(inputs: [&[u8]; 5]) -> Zeroizing<[u8; 32]> {
+/// The combiner, over ss_K, ss_X, ct_K, ct_X and the fingerprint. Each has a fixed length.
+fn wrapping_key(kem: Kem, inputs: [&[u8]; 5]) -> Zeroizing<[u8; 32]> {
     let mut hash = Sha3_256::new();
     inputs.iter().for_each(|input| hash.update(input));
-    Zeroizing::new(hash.chain_update("goppa/v1/wrap").finalize().into())
+    hash.update(kem.hybrid().domain);
+    Zeroizing::new(hash.chain_update("wrap").finalize().into())
 }

@@ -29,16 +29,38 @@ fn every_length_around_a_chunk_comes_back() {
 #[test]
 fn any_recipient_opens_a_file_and_nobody_else() {
     let mut file = Vec::new();
-    let both = [&BOB.recipient, &CAROL.recipient];
-    encrypt(both, Format::Binary, &b"hi"[..], &mut file).unwrap();
-    assert_eq!(open(&BOB.identity, &file).unwrap(), b"hi");
-    assert_eq!(open(&CAROL.identity, &file).unwrap(), b"hi");
+    let people = [&*BOB, &*FRED, &*CAROL];
+    let recipients = people.map(|person| &person.recipient);
+    encrypt(recipients, Format::Binary, &b"hi"[..], &mut file).unwrap();
+    for &kem in Kem::ALL {
+        let stranger = Identity::generate_for(kem).unwrap();
+        assert!(matches!(open(&stranger, &file), Err(Error::WrongIdentity)));
+        for person in people {
+            let mut plain = Vec::new();
+            decrypt([&stranger, &person.identity], &file[..], &mut plain).unwrap();
+            assert_eq!(plain, b"hi");
+        }
+    }
+    let of_other_kind = open(&FRED.identity, &to_bob(Format::Binary, b"hi"));
+    assert!(matches!(of_other_kind, Err(Error::WrongIdentity)));
+}
 
-    let stranger = Identity::generate().unwrap();
-    assert!(matches!(open(&stranger, &file), Err(Error::WrongIdentity)));
-    let mut plain = Vec::new();
-    decrypt([&stranger, &CAROL.identity], &file[..], &mut plain).unwrap();
-    assert_eq!(plain, b"hi");
+#[test]
+fn no_header_is_written_that_a_reader_would_refuse() {
+    let to = |frodo: usize, mceliece: usize| {
+        let recipients = std::iter::repeat_n(&FRED.recipient, frodo)
+            .chain(std::iter::repeat_n(&BOB.recipient, mceliece));
+        let mut file = Vec::new();
+        let result = encrypt(recipients, Format::Binary, &b"hi"[..], &mut file);
+        assert_eq!(file.is_empty(), result.is_err());
+        result.map(|()| file)
+    };
+    let file = to(92, 9).unwrap();
+    assert!((2 << 20) - file.len() < 1830, "another stanza would fit");
+    assert_eq!(open(&BOB.identity, &file).unwrap(), b"hi");
+    for (frodo, mceliece) in [(93, 0), (92, 10), (11, 1012)] {
+        assert_says(to(frodo, mceliece), "which 92 FrodoKEM ones fill");
+    }
 }
 
 #[test]

@@ -18,6 +18,24 @@ const FINGERPRINT: &str = "0202717e52bf09306b74275e99be25d3dd8c186d9240fb482e781
 const VERSION_2_SHA3: &str = "1e4e87bde7cd295284a6674e2447ff431680bc5782592abd2453bb0af3192fc5";
 const VERSION_1_SHA3: &str = "2a74a630dbacf6ffd33fd500ae8acaf6669ae67cfa5e83e393facf680a0337ab";
 
+const FRODO_IDENTITY: &[u8] = include_bytes!("../vectors/frodo/identity.txt");
+/// The first is also for the identity above.
+const FRODO_FILES: [&[u8]; 2] = [
+    include_bytes!("../vectors/frodo/mixed.age"),
+    include_bytes!("../vectors/frodo/from-second-implementation.age"),
+];
+const FRODO_RECIPIENT: &str =
+    "age1goppa1qgpj77624sp2cr6uqlehlufg5nqwnlyj60pnwe2c9pg358vfjt4fy7rt25h";
+const FRODO_FILE_SHA3: &str = "7178eeaf8ed3d934276f30a06bb86c98abd224bb79a40c568a96a1b1a9b06b37";
+
+#[test]
+fn the_frodo_identity_and_its_recipient() {
+    assert_eq!(FRED.identity.encode().as_ref(), FRODO_IDENTITY);
+    assert_eq!(FRED.recipient.to_string(), FRODO_RECIPIENT);
+    let digest = Sha3_256::digest(FRED.recipient.encode());
+    assert_eq!(hex::encode(digest), FRODO_FILE_SHA3);
+}
+
 #[test]
 fn the_identity_and_its_recipient() {
     assert_eq!(BOB.identity.encode().as_ref(), IDENTITY);
@@ -39,12 +57,15 @@ fn the_recipient_file_of_version_1_opens() {
 
 #[test]
 fn the_files_open_on_every_back_end() {
-    for &backend in Backend::ALL {
-        let identity = Identity::decode(IDENTITY).unwrap().with_backend(backend);
-        assert_eq!(identity.is_ok(), backend.is_available());
-        let Ok(identity) = identity else { continue };
-        for file in FILES {
-            assert_eq!(open(&identity, file).unwrap(), PLAINTEXT, "{backend}");
+    let for_bob = [&FILES[..], &FRODO_FILES[..1]].concat();
+    for (line, files) in [(IDENTITY, &for_bob[..]), (FRODO_IDENTITY, &FRODO_FILES)] {
+        for &backend in Backend::ALL {
+            let identity = Identity::decode(line).unwrap().with_backend(backend);
+            assert_eq!(identity.is_ok(), backend.is_available());
+            let Ok(identity) = identity else { continue };
+            for file in files {
+                assert_eq!(open(&identity, file).unwrap(), PLAINTEXT, "{backend}");
+            }
         }
     }
 }
@@ -59,6 +80,9 @@ fn the_manual_has_these_values() {
         FINGERPRINT,
         VERSION_1_SHA3,
         VERSION_2_SHA3,
+        str::from_utf8(FRODO_IDENTITY).unwrap().trim(),
+        FRODO_RECIPIENT,
+        FRODO_FILE_SHA3,
     ] {
         assert!(manual.contains(value), "{value}");
     }

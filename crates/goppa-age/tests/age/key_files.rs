@@ -17,22 +17,25 @@ fn new_identities_differ_and_print_no_secret() {
     let [one, other] = [(); 2].map(|()| Identity::generate().unwrap());
     assert_ne!(line(&one), line(&other));
     assert_eq!(format!("{one:?}"), "Identity(<redacted>)");
+    assert_eq!(one.kem(), Kem::FrodoKem);
 }
 
 #[test]
 fn identities_are_read_as_people_save_them() {
-    let (bob, carol) = (line(&BOB.identity), line(&CAROL.identity));
-    let text = format!("# old: {carol}{OTHER_KIND}\n{bob}");
-    let others = [bob.to_lowercase(), format!("KEY=\"{}\" # Bob", bob.trim())];
-    let forms = saved_forms(text.as_bytes()).into_iter();
-    for file in forms.chain(others.map(String::into_bytes)) {
-        assert_eq!(line(&Identity::decode(&file).unwrap()), bob);
+    for bob in [&BOB, &FRED].map(|person| line(&person.identity)) {
+        let carol = line(&CAROL.identity);
+        let text = format!("# old: {carol}{OTHER_KIND}\n{bob}");
+        let others = [bob.to_lowercase(), format!("KEY=\"{}\" # Bob", bob.trim())];
+        let forms = saved_forms(text.as_bytes()).into_iter();
+        for file in forms.chain(others.map(String::into_bytes)) {
+            assert_eq!(line(&Identity::decode(&file).unwrap()), bob);
+        }
     }
 }
 
 #[test]
 fn a_file_may_hold_several_identities() {
-    let lines = [line(&BOB.identity), line(&CAROL.identity)];
+    let lines = [line(&BOB.identity), line(&FRED.identity)];
     let file = lines.concat();
     let all = Identity::decode_all(file.as_bytes()).unwrap();
     assert_eq!(all.iter().map(line).collect::<Vec<_>>(), lines);
@@ -48,9 +51,10 @@ fn a_file_may_hold_several_identities() {
 fn a_bad_identity_file_is_explained_and_never_quoted() {
     let bob = line(&BOB.identity);
     let prefix = bech32::Hrp::parse("age-plugin-goppa-").unwrap();
-    let later_kind = bech32::encode_upper::<bech32::Bech32>(prefix, &[2; 33]);
+    let later_kind = bech32::encode_upper::<bech32::Bech32>(prefix, &[3; 33]);
     for (file, phrase) in [
         (String::new(), "empty"),
+        (line(&FRED.identity).replace("QQ", "QP"), "checksum"),
         (bob.replace("QQQ", "QPQ"), "checksum"),
         (
             format!("{}\n{}", &bob[..60], &bob[60..]),
@@ -70,11 +74,13 @@ fn a_bad_identity_file_is_explained_and_never_quoted() {
 
 #[test]
 fn recipients_are_read_as_people_save_them() {
-    let pem = pem(&BOB.recipient);
-    let mail = format!("Bob wrote:\n> {}\nThanks", pem.replace('\n', "\n> "));
-    let others = [mail, pem.replace('\n', " ")].map(String::into_bytes);
-    for file in saved_forms(pem.as_bytes()).into_iter().chain(others) {
-        assert_eq!(Recipient::decode(&file).unwrap(), BOB.recipient);
+    for recipient in [&BOB.recipient, &FRED.recipient] {
+        let pem = pem(recipient);
+        let mail = format!("Bob wrote:\n> {}\nThanks", pem.replace('\n', "\n> "));
+        let others = [mail, pem.replace('\n', " ")].map(String::into_bytes);
+        for file in saved_forms(pem.as_bytes()).into_iter().chain(others) {
+            assert_eq!(Recipient::decode(&file).unwrap(), *recipient);
+        }
     }
     assert_ne!(CAROL.recipient, BOB.recipient);
 }
@@ -108,33 +114,48 @@ fn a_bad_recipient_file_is_explained() {
 
 #[test]
 fn a_changed_character_in_a_recipient_file_is_damage() {
-    let file = BOB.recipient.encode();
-    let first = file.iter().position(|&byte| byte == b'\n').unwrap() + 1;
-    let last = file.len() - "\n-----END GOPPA RECIPIENT V2-----\n".len() - 1;
-    // The kind, Classic McEliece's key, ML-KEM's, X25519's and the fingerprint.
-    let places = [
-        first,
-        first + 1,
-        first + 2,
-        last / 2,
-        last - 500,
-        last - 60,
-        last - 5,
-        last,
-    ];
-    for at in places {
-        for character in [b'g', b'Q'].into_iter().filter(|&one| one != file[at]) {
-            let mut changed = file.clone();
-            changed[at] = character;
-            assert_says(Recipient::decode(&changed), "damaged recipient file");
+    for file in [BOB.recipient.encode(), FRED.recipient.encode()] {
+        let first = file.iter().position(|&byte| byte == b'\n').unwrap() + 1;
+        let last = file.len() - "\n-----END GOPPA RECIPIENT V2-----\n".len() - 1;
+        // The kind, the first key, ML-KEM's, X25519's and the fingerprint.
+        let places = [
+            first,
+            first + 1,
+            first + 2,
+            last / 2,
+            last - 500,
+            last - 60,
+            last - 5,
+            last,
+        ];
+        for at in places {
+            for character in [b'g', b'Q'].into_iter().filter(|&one| one != file[at]) {
+                let mut changed = file.clone();
+                changed[at] = character;
+                assert_says(Recipient::decode(&changed), "damaged recipient file");
+            }
         }
     }
 }
 
 #[test]
 fn a_recipient_of_the_next_kind_needs_a_newer_goppa() {
-    let file = recipient_file(2, &[2; 1 + 15_632 + 1216 + 32]);
+    let file = recipient_file(2, &[3; 5000]);
     assert_says(Recipient::decode(&file), "needs a newer Goppa");
+}
+
+#[test]
+fn a_frodo_recipient_has_no_version_1_and_no_other_length() {
+    let sound = FRED.recipient.encode();
+    assert_says(Recipient::decode(&version_1(&sound, |_| ())), "damaged");
+    let bytes = contents(&sound);
+    for (part, phrase) in [
+        (&bytes[..bytes.len() - 48], "16833 bytes, not 16881"),
+        (&bytes[48..], "start is missing"),
+        (&[], "no keys"),
+    ] {
+        assert_says(Recipient::decode(&recipient_file(2, part)), phrase);
+    }
 }
 
 #[test]

@@ -11,7 +11,7 @@ mod threads;
 
 use std::sync::LazyLock;
 
-use goppa_age::{Error, Format, Identity, Recipient};
+use goppa_age::{Error, Format, Identity, Kem, Recipient};
 use goppa_kit::version_1::*;
 
 struct Person {
@@ -32,6 +32,11 @@ impl Person {
 /// The owner of the frozen files, whose identity is the bytes 0 to 31.
 static BOB: LazyLock<Person> =
     LazyLock::new(|| Person::new(Identity::from_seed(&std::array::from_fn(|i| i as u8))));
+/// The same seed as a FrodoKEM identity, which has frozen files too.
+static FRED: LazyLock<Person> = LazyLock::new(|| {
+    let seed = std::array::from_fn(|i| i as u8);
+    Person::new(Identity::from_seed_for(Kem::FrodoKem, &seed))
+});
 static CAROL: LazyLock<Person> = LazyLock::new(|| Person::new(Identity::from_seed(&[0xca; 32])));
 
 fn to_bob(format: Format, plain: &[u8]) -> Vec<u8> {

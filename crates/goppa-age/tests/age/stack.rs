@@ -4,20 +4,22 @@ use super::*;
 
 /// Passes each call that handles a secret to `watch`.
 fn every_call(watch: &mut dyn FnMut(&mut dyn FnMut())) {
-    let line = BOB.identity.encode();
-    let fresh = || Identity::decode(line.as_ref()).unwrap();
-    watch(&mut || assert_eq!(fresh().encode().as_ref(), line.as_ref()));
-    watch(&mut || assert_eq!(fresh().recipient().unwrap(), BOB.recipient));
-    for format in [Format::Binary, Format::Armor] {
-        let mut file = Vec::new();
-        watch(&mut || file = to_bob(format, b"hi"));
-        watch(&mut || assert_eq!(open(&fresh(), &file).unwrap(), b"hi"));
+    for person in [&BOB, &FRED] {
+        let line = person.identity.encode();
+        let fresh = || Identity::decode(line.as_ref()).unwrap();
+        watch(&mut || assert_eq!(fresh().encode().as_ref(), line.as_ref()));
+        watch(&mut || assert_eq!(fresh().recipient().unwrap(), person.recipient));
+        for format in [Format::Binary, Format::Armor] {
+            let (to, mut file) = ([&person.recipient], Vec::new());
+            watch(&mut || goppa_age::encrypt(to, format, &b"hi"[..], &mut file).unwrap());
+            watch(&mut || assert_eq!(open(&fresh(), &file).unwrap(), b"hi"));
+        }
     }
     let (long, mut file) = (files::sample(9 * files::CHUNK), Vec::new());
     watch(&mut || {
         goppa_age::par_encrypt([&BOB.recipient], Format::Binary, &long[..], &mut file).unwrap();
     });
-    watch(&mut || goppa_age::par_decrypt([&fresh()], &file[..], std::io::sink()).unwrap());
+    watch(&mut || goppa_age::par_decrypt([&BOB.identity], &file[..], std::io::sink()).unwrap());
 }
 
 #[test]

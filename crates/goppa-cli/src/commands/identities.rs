@@ -18,7 +18,7 @@ pub fn identity(args: &args::Identity, backend: Backend) -> Result<()> {
     let identity_file = Output::new(&args.output, Format::Pem, Access::Secret, args.force)?;
     let recipient_file = Output::new(&args.recipient, Format::Pem, Access::Public, args.force)?;
 
-    let identity = Identity::generate()?.with_backend(backend)?;
+    let identity = Identity::generate_for(args.kem)?.with_backend(backend)?;
     output::write_all(&[
         (identity_file, &[identity.encode().as_ref()]),
         (recipient_file, &[&identity.recipient()?.encode()]),

@@ -47,7 +47,7 @@ fn damaged_and_truncated_files() {
 
 #[test]
 fn a_damaged_or_blank_recipient() {
-    let folder = with_file();
+    let folder = with_mceliece_file();
     for (file, phrase) in bad_recipients(&folder.read("bob.pem")) {
         folder.write("bad", file);
         for line in [
@@ -64,7 +64,7 @@ fn a_damaged_or_blank_recipient() {
 
 #[test]
 fn a_second_recipient_file_is_not_taken_for_the_input() {
-    let folder = with_file();
+    let folder = with_mceliece_file();
     let file = folder.read("bob.pem");
     let text = String::from_utf8(file.clone()).unwrap();
     let wide = format!("\u{feff}{text}");
@@ -83,7 +83,7 @@ fn a_second_recipient_file_is_not_taken_for_the_input() {
 
 #[test]
 fn many_identities_against_many_recipients() {
-    let folder = with_file();
+    let folder = with_mceliece_file();
     strangers(&folder);
     let file = folder.read("file");
     let mac = file.windows(4).position(|bytes| bytes == b"\n---").unwrap() + 1;
@@ -114,6 +114,19 @@ fn the_wrong_kind_of_file() {
             "decrypt --identity file bob.id",
             1,
             "this is an encrypted file",
+        ),
+        (
+            "identity --kem kyber --output new --recipient other",
+            2,
+            "the names are frodokem, mceliece",
+        ),
+        (
+            &format!(
+                "{ENCRYPT}{} --output new plain",
+                " --recipient bob.pem".repeat(92)
+            ),
+            1,
+            "which 92 FrodoKEM ones fill",
         ),
         ("inspect bob.id", 1, "bob.id: this is an identity"),
         (

@@ -20,7 +20,7 @@ fn the_readmes_three_commands() {
     assert!(
         folder
             .read("notes.age")
-            .starts_with(b"age-encryption.org/v1\n-> goppa-v1 ")
+            .starts_with(b"age-encryption.org/v1\n-> goppa-frodo-v1 ")
     );
     assert_eq!(folder.read("copy.txt"), b"hello");
     assert_eq!(folder.contents().len(), 5);
@@ -49,11 +49,16 @@ fn a_pipeline_in_both_formats() {
 #[test]
 fn several_recipients_and_identities() {
     let folder = with_file();
-    for name in ["carol", "eve"] {
+    for (name, kem) in [("carol", "McEliece"), ("eve", "frodokem")] {
         folder.ok(&format!(
-            "identity --output {name}.id --recipient {name}.pem"
+            "identity --kem {kem} --output {name}.id --recipient {name}.pem"
         ));
     }
+    let kilobytes = |name| folder.read(name).len().div_ceil(1000);
+    assert_eq!(
+        ["bob.pem", "eve.pem", "carol.pem"].map(kilobytes),
+        [23, 23, 1417]
+    );
     folder.write("note", "hello");
     let armour = folder.ok(&format!("{ENCRYPT} --recipient carol.pem --armor note"));
     assert!(armour.starts_with("-----BEGIN AGE ENCRYPTED FILE-----\n"));
@@ -119,7 +124,7 @@ fn an_existing_output_is_replaced_only_with_force() {
 
 #[test]
 fn a_recipient_file_of_version_1_works_and_is_rewritten() {
-    let folder = with_file();
+    let folder = with_mceliece_file();
     let (string, new) = (install(&folder), folder.read("bob.pem"));
     folder.write("bob.pem", version_1(&new, |_| ()));
     folder.ok(&format!("{ENCRYPT} --output file --force plain"));

@@ -34,7 +34,8 @@ fn terminal() -> (File, File) {
 
 #[test]
 fn only_armour_goes_to_a_terminal() {
-    let folder = with_file();
+    // Nothing reads the screen, which has room only for a short stanza.
+    let folder = with_mceliece_file();
     folder.write("note", "hello");
     let (_screen, program) = terminal();
     let on_terminal = |line: String| {

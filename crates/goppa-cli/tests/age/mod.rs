@@ -19,8 +19,19 @@ const DECRYPT: &str = "decrypt --identity bob.id";
 
 /// With Bob's keys, several chunks in `plain`, and those encrypted in `file`.
 fn with_file() -> Folder {
+    with_file_for("")
+}
+
+/// Likewise with Classic McEliece, which has recipient files of version 1 and short stanzas.
+fn with_mceliece_file() -> Folder {
+    with_file_for("--kem mceliece")
+}
+
+fn with_file_for(kem: &str) -> Folder {
     let folder = Folder::new();
-    folder.ok("identity --output bob.id --recipient bob.pem");
+    folder.ok(&format!(
+        "identity {kem} --output bob.id --recipient bob.pem"
+    ));
     let plain: Vec<u8> = (0..200_000).map(|index| (index % 251) as u8).collect();
     folder.write("plain", plain);
     folder.ok(&format!("{ENCRYPT} --output file plain"));
@@ -33,9 +44,9 @@ fn install(folder: &Folder) -> String {
     String::from_utf8(success(install.env("GOPPA_KEY_DIR", folder.path("keys")))).unwrap()
 }
 
-/// Writes nine identities that are not Bob's to `strangers`.
+/// Writes nine Classic McEliece identities that are not Bob's to `strangers`.
 fn strangers(folder: &Folder) {
-    folder.ok("identity --output eve.id --recipient eve.pem");
+    folder.ok("identity --kem mceliece --output eve.id --recipient eve.pem");
     folder.write("strangers", folder.read("eve.id").repeat(9));
 }
 
@@ -52,6 +63,6 @@ fn bad_recipients(sound: &[u8]) -> [(Vec<u8>, &'static str); 3] {
     [
         (changed, "damaged recipient file: its fingerprint"),
         (version_1(sound, zero_x25519), "X25519 key is blank"),
-        (recipient_file(2, &[2; 100]), "a newer Goppa"),
+        (recipient_file(2, &[3; 100]), "a newer Goppa"),
     ]
 }

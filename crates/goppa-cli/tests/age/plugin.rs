@@ -64,7 +64,7 @@ fn wrap(folder: &Folder, recipient: &str) -> String {
 pub fn stanza_for_bob(folder: &Folder) -> String {
     let replies = wrap(folder, &install(folder));
     let stanza = replies.strip_prefix("-> labels postquantum\n\n").unwrap();
-    assert!(stanza.starts_with("-> recipient-stanza 0 goppa-v1 "));
+    assert!(stanza.starts_with("-> recipient-stanza 0 goppa-"));
     stanza.to_owned()
 }
 
@@ -106,7 +106,7 @@ fn a_recipient_that_is_not_installed_is_an_error() {
 
 #[test]
 fn an_installed_file_of_version_1_works_and_a_bad_one_is_an_error() {
-    let folder = with_file();
+    let folder = with_mceliece_file();
     let (string, sound) = (install(&folder), folder.read("bob.pem"));
     let wrap_with = |file: Vec<u8>| {
         std::fs::write(installed(&folder), file).unwrap();
@@ -119,6 +119,15 @@ fn an_installed_file_of_version_1_works_and_a_bad_one_is_an_error() {
         let replies = wrap_with(file);
         assert!(replies.starts_with("-> error recipient 0\n") && replies.contains(phrase));
     }
+}
+
+#[test]
+fn more_recipients_than_a_header_holds_are_an_error() {
+    let folder = with_file();
+    let string = install(&folder);
+    let commands = format!("-> add-recipient {string}\n").repeat(92) + &wrapping(&string);
+    let replies = converse(&mut plugin(&folder, "recipient-v1"), &commands);
+    assert!(replies.starts_with("-> error internal\n") && replies.contains("92 FrodoKEM"));
 }
 
 #[test]
@@ -136,21 +145,21 @@ fn a_malformed_stanza_is_named_and_spoils_only_its_own_file() {
     let stanzas = [
         &*sound,
         "-> recipient-stanza 0 other a b c d\n\n",
-        &sound.replace("goppa-v1 ", "goppa-v1 AA "),
+        &sound.replace("-v1 ", "-v1 AA "),
         &sound.replace("stanza 0", "stanza 1"),
     ];
     assert_eq!(
         unwrap(&folder, "bob.id", &stanzas.concat()),
         format!(
             "-> error stanza 0 2\nthe file is damaged or cut short: \
-             a goppa-v1 stanza does not have two arguments\n-> file-key 1\n{FILE_KEY}\n"
+             a goppa-frodo-v1 stanza does not have two arguments\n-> file-key 1\n{FILE_KEY}\n"
         )
     );
 }
 
 #[test]
 fn many_identities_against_many_stanzas_are_an_error() {
-    let folder = with_file();
+    let folder = with_mceliece_file();
     strangers(&folder);
     let replies = unwrap(&folder, "strangers", &stanza_for_bob(&folder).repeat(1023));
     assert!(replies.starts_with("-> error internal\nnone of the first 8 identities"));

@@ -1,4 +1,4 @@
-//! Files between `goppa` and Go's age with the plugin, and the stanza beside a second implementation.
+//! Files between `goppa` and Go's age with the plugin, and the stanzas beside a second implementation.
 
 use std::{
     fs::{self, File},
@@ -20,13 +20,14 @@ const BY_AGE: &str = "age -d -i bob.id";
 pub fn check(full: bool) -> Result<()> {
     let desk = Desk::new()?;
     println!("age {}", desk.age_version()?);
-    desk.run("goppa identity --output carol.id --recipient carol.pem")?;
+    desk.run("goppa identity --kem mceliece --output carol.id --recipient carol.pem")?;
     desk.make_age_key("x25519", "")?;
     desk.install("bob")?;
     desk.install("carol")?;
 
     both_ways(&desk)?;
     mixing(&desk)?;
+    fullest_header(&desk)?;
     plugin_failures(&desk)?;
     second_implementation(&desk)?;
     frozen_files(&desk)?;
@@ -34,7 +35,7 @@ pub fn check(full: bool) -> Result<()> {
 }
 
 fn both_ways(desk: &Desk) -> Result<()> {
-    for len in [0, 1, CHUNK, 3 * CHUNK + 1] {
+    for len in [0, 1, CHUNK, 9 * CHUNK + 1] {
         for encrypt in [
             "goppa encrypt --recipient bob.pem",
             "goppa encrypt --recipient carol.pem --recipient bob.pem --armor",
@@ -45,7 +46,15 @@ fn both_ways(desk: &Desk) -> Result<()> {
             exchange(desk, len, encrypt, &[BY_GOPPA, BY_AGE])?;
         }
     }
-    println!("files go both ways: binary and armoured, to one recipient and to two");
+    for encrypt in [
+        "goppa encrypt --recipient bob.pem --recipient carol.pem",
+        "age -R bob.txt -R carol.txt",
+        "age -e -i carol.id",
+    ] {
+        let by_carol = ["goppa decrypt --identity carol.id", "age -d -i carol.id"];
+        exchange(desk, 100, encrypt, &by_carol)?;
+    }
+    println!("files go both ways: binary and armoured, with each KEM and with both");
     Ok(())
 }
 
@@ -64,6 +73,20 @@ fn mixing(desk: &Desk) -> Result<()> {
     Ok(())
 }
 
+fn fullest_header(desk: &Desk) -> Result<()> {
+    for (start, one) in [
+        ("goppa encrypt", " --recipient bob.pem"),
+        ("age", " -R bob.txt"),
+    ] {
+        let to = |count: usize| start.to_owned() + &one.repeat(count);
+        exchange(desk, 100, &to(92), &[BY_GOPPA, BY_AGE])?;
+    }
+    let line = "goppa encrypt --output new plain".to_owned() + &" --recipient bob.pem".repeat(93);
+    refused(desk, &line, "92 FrodoKEM")?;
+    println!("age opens a file to the most FrodoKEM recipients");
+    Ok(())
+}
+
 fn plugin_failures(desk: &Desk) -> Result<()> {
     exchange(desk, 100, "age -R bob.txt", &[])?;
     refused(
@@ -72,7 +95,7 @@ fn plugin_failures(desk: &Desk) -> Result<()> {
         "no identity matched",
     )?;
     let file = fs::read(desk.path("file"))?;
-    let tag = b"-> goppa-v1 ";
+    let tag = b"-> goppa-frodo-v1 ";
     let at = file.windows(tag.len()).position(|bytes| bytes == tag);
     let (head, rest) = file.split_at(at.unwrap_or(0) + tag.len());
     fs::write(desk.path("file"), [head, b"AA ", rest].concat())?;
@@ -97,25 +120,42 @@ fn plugin_failures(desk: &Desk) -> Result<()> {
 }
 
 fn second_implementation(desk: &Desk) -> Result<()> {
-    same_recipient(desk, "bob.id")?;
-    for encrypt in ["stanza encrypt bob.id", "goppa encrypt --recipient bob.pem"] {
-        let all = [BY_GOPPA, BY_AGE, "stanza decrypt bob.id"];
-        exchange(desk, 100, encrypt, &all)?;
+    for name in ["bob", "carol"] {
+        same_recipient(desk, &format!("{name}.id"))?;
+        let decrypters = ["goppa decrypt --identity", "age -d -i", "stanza decrypt"];
+        let decrypters = decrypters.map(|start| format!("{start} {name}.id"));
+        for encrypt in [
+            format!("stanza encrypt {name}.id"),
+            format!("goppa encrypt --recipient {name}.pem"),
+        ] {
+            exchange(
+                desk,
+                100,
+                &encrypt,
+                &decrypters.each_ref().map(String::as_str),
+            )?;
+        }
     }
-    println!("the second implementation derives the same keys, and stanzas go both ways");
+    println!("the second implementation derives the same keys, and both stanzas go both ways");
     Ok(())
 }
 
 fn frozen_files(desk: &Desk) -> Result<()> {
-    let vectors = shell::root().join("crates/goppa-age/tests/vectors");
-    fs::copy(vectors.join("identity.txt"), desk.path("frozen.id"))?;
-    fs::copy(vectors.join("plaintext.txt"), desk.path("plain"))?;
-    same_recipient(desk, "frozen.id")?;
-    for name in ["binary.age", "armored.age", "from-go-age.age"] {
-        fs::copy(vectors.join(name), desk.path("file"))?;
-        opens(desk, "age -d -i frozen.id")?;
-        if name != "armored.age" {
-            opens(desk, "stanza decrypt frozen.id")?;
+    for (folder, names) in [
+        ("", &["binary.age", "armored.age", "from-go-age.age"][..]),
+        ("frodo", &["mixed.age", "from-second-implementation.age"]),
+    ] {
+        let vectors = shell::root().join("crates/goppa-age/tests/vectors");
+        let copy = |name: &str, to: &str| fs::copy(vectors.join(folder).join(name), desk.path(to));
+        copy("identity.txt", "frozen.id")?;
+        copy("plaintext.txt", "plain")?;
+        same_recipient(desk, "frozen.id")?;
+        for &name in names {
+            copy(name, "file")?;
+            opens(desk, "age -d -i frozen.id")?;
+            if name != "armored.age" {
+                opens(desk, "stanza decrypt frozen.id")?;
+            }
         }
     }
     println!("age and the second implementation open the frozen files");

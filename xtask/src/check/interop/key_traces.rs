@@ -78,7 +78,9 @@ pub fn check(full: bool) -> Result<()> {
         }
     }
 
-    tracer.compare_identities()?;
+    for kem in ["frodokem", "mceliece"] {
+        tracer.compare_identities(kem)?;
+    }
 
     // The reader does branch on layout, so one moved line end must show.
     let [mut moved, _] = pem;
@@ -146,15 +148,16 @@ impl Tracer {
 
     /// The input is missing, so the command stops before its progress bar, which branches on the
     /// clock, and before key generation, whose retries vary.
-    fn compare_identities(&self) -> Result<()> {
+    fn compare_identities(&self, kem: &str) -> Result<()> {
         let identity = || {
             let mut goppa = Command::new(&self.goppa);
-            goppa.words("identity --output=- --recipient=/dev/null");
+            goppa.words("identity --output=- --recipient=/dev/null --kem");
+            goppa.arg(kem);
             goppa.read().map(String::into_bytes)
         };
         let line = ("decrypt --identity=key missing".to_owned(), 1);
         let identities = [identity()?, identity()?];
-        let trace = self.compare("identity", &identities, &line)?;
+        let trace = self.compare(&format!("{kem} identity"), &identities, &line)?;
 
         let [mut mistyped, _] = identities;
         let last = mistyped.trim_ascii_end().len() - 1;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
-use super::wiping::{AGE_OPERATIONS, AGE_SET, BOTH_SCHEMES, OPERATIONS, scan};
+use super::wiping::{AGE_OPERATIONS, AGE_SETS, BOTH_SCHEMES, OPERATIONS, scan};
 use crate::python::{Environment, FOLDER, source};
 use crate::shell::{self, Run};
 use crate::{command::Words, git::Snapshot};
@@ -30,7 +30,7 @@ pub fn check(full: bool) -> Result<()> {
     let mut python = user.command("python");
     python.arg(source("tests/wiping.py"));
     scan(&python, &BOTH_SCHEMES, &[&OPERATIONS[..], &own].concat())?;
-    scan(&python, &[AGE_SET], &AGE_OPERATIONS)?;
+    scan(&python, &AGE_SETS, &AGE_OPERATIONS)?;
 
     println!("That wheel's tests, and its stubs against it");
     tools.install_wheel(wheels.path())?;

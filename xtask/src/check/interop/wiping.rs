@@ -24,8 +24,8 @@ pub const OPERATIONS: [&str; 6] = [
     "errors",
 ];
 
-/// The set inside an age identity, and what is done with one.
-pub const AGE_SET: &str = "mceliece6688128f";
+/// The sets inside age identities, and what is done with one.
+pub const AGE_SETS: [&str; 2] = ["mceliece6688128f", "FrodoKEM-976-SHAKE"];
 pub const AGE_OPERATIONS: [&str; 3] = ["age-identity", "age-encrypt", "age-decrypt"];
 
 /// With AVX-512, glibc copies in 256 bits on some CPUs and in 512 on others. The two leave different
@@ -78,5 +78,5 @@ pub fn check(_full: bool) -> Result<()> {
     scan(&script, &BOTH_SCHEMES, &operations)?;
     let plugin = ["age-plugin-wrap", "age-plugin-unwrap"];
     let operations = [&AGE_OPERATIONS[..], &plugin].concat();
-    scan(&script, &[AGE_SET], &operations)
+    scan(&script, &AGE_SETS, &operations)
 }
