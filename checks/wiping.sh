@@ -26,6 +26,10 @@ case $4 in
   files)
     helper keygen "$set" --public new.pub --secret key.file --seed-file seed
     exec "$goppa" convert "$set" key.file --to raw --output raw.key ;;
+  lock) exec "$goppa" keygen "$set" --public new.pub --secret locked --seed-file seed --passphrase-file passphrase ;;
+  unlock)
+    helper keygen "$set" --public new.pub --secret locked --seed-file seed --passphrase-file passphrase
+    exec "$goppa" decap --secret locked --passphrase-file passphrase --ciphertext ciphertext --shared outputs ;;
   errors) exec "$goppa" decap "$set" --secret secret --ciphertext ciphertext --shared none/x 2>errors ;;
   age-identity) identity exec ;;
   age-encrypt) identity && encrypt exec ;;

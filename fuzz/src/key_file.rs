@@ -5,10 +5,19 @@ use goppa::{
     Backend, ParameterSet, PublicKey, SecretKey,
     key_file::{Format, KeyFile},
 };
+use goppa_kit::pem::pem;
 
 use crate::{explained, runs};
 
-const FORMATS: [Format; 4] = [Format::Pem, Format::Der, Format::Raw, Format::Botan];
+const FORMATS: [Format; 5] = [
+    Format::Pem,
+    Format::Der,
+    Format::Raw,
+    Format::Botan,
+    Format::BotanPem,
+];
+/// That of the saved keys.
+const PASSPHRASE: &[u8] = b"example";
 
 /// An input's first byte names a set, or none. The second picks the format to write.
 pub fn run(input: &[u8]) {
@@ -22,11 +31,15 @@ pub fn run(input: &[u8]) {
         names(name);
     }
 
-    let (public, secret) = (PublicKey::decode(&file, set), SecretKey::decode(&file, set));
-    let (public, secret) = (explained(public), explained(secret));
-    if let Some(keys) = explained(KeyFile::decode(&file, set)) {
+    let public = explained(PublicKey::decode(&file, set));
+    let secret = explained(SecretKey::decode_with_passphrase(&file, set, PASSPHRASE));
+    if let Some(keys) = explained(KeyFile::decode_with_passphrase(&file, set, PASSPHRASE)) {
+        let unaided = explained(SecretKey::decode(&file, set));
+        assert_eq!(unaided.is_some(), secret.is_some() && !keys.is_encrypted);
         assert!(keys.public.is_some() || keys.secret.is_some());
-        assert_eq!((&keys.public, &keys.secret), (&public, &secret));
+        assert_eq!(keys.secret, secret);
+        // Without the passphrase, a certificate cannot be found to be another key's.
+        assert!(keys.public == public || keys.is_encrypted && keys.public.is_none());
     }
     if let Some(key) = public
         && let Some(file) = explained(key.encode(format))
@@ -57,8 +70,8 @@ fn may_imitate_another_format(raw_key: &[u8]) -> bool {
     let is_layout = |byte| b" \t\r\n\0\xef\xbb\xbf\xfe\xff".contains(byte);
     let mut visible = start.iter().filter(|byte| !is_layout(byte)).peekable();
     let is_text = visible.peek().is_some() && visible.all(u8::is_ascii_graphic);
-    // An OID's tag and length, then 1.0 or 1.3.
-    let is_oid = |bytes: &[u8]| matches!(bytes, [0x06, _, 0x28 | 0x2b]);
+    // An OID's tag and length, then 1.0, 1.2 or 1.3. Or a certificate's version.
+    let is_oid = |bytes: &[u8]| matches!(bytes, [0x06, _, 0x28 | 0x2a | 0x2b] | [0xa0, 0x03, 0x02]);
     let has = |word: &[u8]| raw_key.windows(word.len()).any(|bytes| bytes == word);
     is_text || start[..32].windows(3).any(is_oid) || has(b"-BEGIN") || has(b"-\0B\0E\0G")
 }
@@ -83,9 +96,21 @@ pub(crate) fn seeds() -> Vec<Vec<u8>> {
     // Its public key is random bytes, which would not fold.
     let mut bouncy_castle = saved!("bouncycastle-1.84-mceliece348864f/secret.der");
     bouncy_castle[6600..].fill(0);
+    let certificate = saved!("bouncycastle-1.86-FrodoKEM-976-AES/cert.der");
+    let round_2 = saved!("round2-mceliece460896pc/secret.bin");
+    let raw = SecretKey::decode(&round_2, None).unwrap();
     let others = [
+        pem("CERTIFICATE", &certificate),
+        certificate,
+        pem("MCELIECE460896PC PRIVATE KEY", raw.as_bytes()),
+        pem(
+            "ENCRYPTED PRIVATE KEY",
+            &saved!("openssl-3.0-mceliece348864f/pbkdf2-sha1.der"),
+        ),
+        saved!("openssl-3.0-mceliece348864f/pbkdf2-sha256.der"),
+        saved!("openssl-3.0-mceliece348864f/scrypt.der"),
         bouncy_castle,
-        saved!("round2-mceliece460896pc/secret.bin"),
+        round_2,
         b"Classic-McEliece-348864f".into(),
         b"avx2".into(),
         b"-----BEGIN ENCRYPTED PRIVATE KEY-----".into(),
@@ -103,7 +128,7 @@ pub(crate) fn seeds() -> Vec<Vec<u8>> {
         let (_, secret) = set
             .generate_from_seed(&Vec::from_iter(0..set.seed_len() as u8))
             .unwrap();
-        for format in FORMATS {
+        for format in FORMATS.into_iter().filter(|&it| it != Format::BotanPem) {
             let (Ok(public), Ok(secret)) = (public.encode(format), secret.encode(format)) else {
                 continue;
             };

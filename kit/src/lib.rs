@@ -16,6 +16,8 @@ pub mod lizard;
 pub mod marker;
 #[cfg(feature = "scenes")]
 pub mod needles;
+#[cfg(feature = "pem")]
+pub mod pem;
 #[cfg(feature = "race")]
 pub mod race;
 #[cfg(feature = "scenes")]

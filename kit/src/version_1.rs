@@ -1,23 +1,10 @@
 //! Recipient files as Goppa 0.1.0 wrote them.
 
-use base64ct::{Base64, Encoding};
-
-/// The bytes in a PEM file.
-pub fn contents(pem: &[u8]) -> Vec<u8> {
-    let lines = str::from_utf8(pem).unwrap().lines();
-    let base64: String = lines.filter(|line| !line.starts_with('-')).collect();
-    Base64::decode_vec(&base64).unwrap()
-}
+pub use crate::pem::contents;
 
 /// A recipient file with any version and contents.
 pub fn recipient_file(version: u8, contents: &[u8]) -> Vec<u8> {
-    let label = format!("GOPPA RECIPIENT V{version}-----");
-    let lines: Vec<_> = contents.chunks(48).map(Base64::encode_string).collect();
-    format!(
-        "-----BEGIN {label}\n{}\n-----END {label}\n",
-        lines.join("\n")
-    )
-    .into()
+    crate::pem::pem(&format!("GOPPA RECIPIENT V{version}"), contents)
 }
 
 /// The file of version 1 with the keys of `version_2`, after `change` to them.

@@ -25,7 +25,7 @@ __all__ = [
     "make_private",
 ]
 
-_Format: TypeAlias = Literal["pem", "der", "raw", "botan"]
+_Format: TypeAlias = Literal["pem", "der", "raw", "botan", "botan-pem"]
 _Kem: TypeAlias = Literal["frodokem", "mceliece"]
 
 __version__: str
@@ -80,9 +80,18 @@ class SecretKey:
     @staticmethod
     def from_bytes(set: ParameterSet | str, key: Buffer) -> SecretKey: ...
     @staticmethod
-    def decode(file: Buffer | str, set: ParameterSet | str | None = None) -> SecretKey: ...
+    def decode(
+        file: Buffer | str,
+        set: ParameterSet | str | None = None,
+        *,
+        passphrase: Buffer | str | None = None,
+    ) -> SecretKey: ...
     def encode(
-        self, format: _Format | None = None, *, allow_seedless: bool = False
+        self,
+        format: _Format | None = None,
+        *,
+        allow_seedless: bool = False,
+        passphrase: Buffer | str | None = None,
     ) -> SecretBytes: ...
     @property
     def set(self) -> ParameterSet: ...

@@ -24,7 +24,7 @@ impl Input {
         }
     }
 
-    /// Also takes text, since PEM is often held as `str`.
+    /// Also takes text, since PEM or a passphrase is often held as `str`.
     pub fn key_file(object: &Bound<'_, PyAny>) -> PyResult<Self> {
         match object.cast::<PyString>() {
             Ok(text) => text.extract().map(Self::Text),

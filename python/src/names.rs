@@ -27,8 +27,9 @@ pub fn format(name: Option<&str>, set: ParameterSet) -> PyResult<Format> {
         "der" => Ok(Format::Der),
         "raw" => Ok(Format::Raw),
         "botan" => Ok(Format::Botan),
+        "botan-pem" => Ok(Format::BotanPem),
         _ => Err(UnknownNameError::new_err(
-            "unknown key format; the names are pem, der, raw, botan",
+            "unknown key format; the names are pem, der, raw, botan, botan-pem",
         )),
     }
 }

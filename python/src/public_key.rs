@@ -31,6 +31,7 @@ impl PublicKey {
     }
 
     /// Reads a key file's content, in any format. A raw key needs `set`; any other must agree with it.
+    /// The key may stand in an X.509 certificate, which is not verified.
     #[staticmethod]
     #[pyo3(signature = (file, set = None))]
     fn decode(
@@ -43,7 +44,7 @@ impl PublicKey {
         key.map(Self).map_err(raise)
     }
 
-    /// The key as a file: "pem", "der", "raw" or "botan". The default is "pem", or
+    /// The key as a file: "pem", "der", "raw", "botan" or "botan-pem". The default is "pem", or
     /// "raw" for a set that has nothing else.
     #[pyo3(signature = (format = None))]
     fn encode(&self, py: Python<'_>, format: Option<&str>) -> PyResult<Vec<u8>> {

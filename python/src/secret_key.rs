@@ -34,31 +34,44 @@ impl SecretKey {
     }
 
     /// Reads a key file's content, in any format. A raw key needs `set`; any other must agree with it.
+    /// An encrypted key needs `passphrase`.
     #[staticmethod]
-    #[pyo3(signature = (file, set = None))]
+    #[pyo3(signature = (file, set = None, *, passphrase = None))]
     fn decode(
         py: Python<'_>,
         #[pyo3(from_py_with = Input::key_file)] file: Input,
         set: Option<&Bound<'_, PyAny>>,
+        passphrase: Option<&Bound<'_, PyAny>>,
     ) -> PyResult<Self> {
         let set = set.map(ParameterSet::from_argument).transpose()?;
-        let key = py.detach(|| goppa::SecretKey::decode(file.as_ref(), set));
+        let passphrase = passphrase.map(Input::key_file).transpose()?;
+        let key = py.detach(|| match &passphrase {
+            Some(words) => {
+                goppa::SecretKey::decode_with_passphrase(file.as_ref(), set, words.as_ref())
+            }
+            None => goppa::SecretKey::decode(file.as_ref(), set),
+        });
         key.map(Self).map_err(raise)
     }
 
-    /// The key as an unencrypted file: "pem", "der", "raw" or "botan". The default is "pem", or
-    /// "raw" for a set that has nothing else. A key that `lacks_seed` needs `allow_seedless`.
-    #[pyo3(signature = (format = None, *, allow_seedless = false))]
+    /// The key as a file: "pem", "der", "raw", "botan" or "botan-pem". The default is "pem", or
+    /// "raw" for a set that has nothing else. With `passphrase` it is encrypted PKCS#8.
+    /// A key that `lacks_seed` needs `allow_seedless`.
+    #[pyo3(signature = (format = None, *, allow_seedless = false, passphrase = None))]
     fn encode(
         &self,
         py: Python<'_>,
         format: Option<&str>,
         allow_seedless: bool,
+        passphrase: Option<&Bound<'_, PyAny>>,
     ) -> PyResult<SecretBytes> {
         let format = names::format(format, self.0.set())?;
-        let file = py.detach(|| match allow_seedless {
-            true => self.0.encode_allowing_seedless(format),
-            false => self.0.encode(format),
+        let (key, passphrase) = (&self.0, passphrase.map(Input::key_file).transpose()?);
+        let file = py.detach(|| match (&passphrase, allow_seedless) {
+            (None, false) => key.encode(format),
+            (None, true) => key.encode_allowing_seedless(format),
+            (Some(words), false) => key.encode_encrypted(format, words.as_ref()),
+            (Some(words), true) => key.encode_encrypted_allowing_seedless(format, words.as_ref()),
         });
         file.map(SecretBytes::new).map_err(raise)
     }

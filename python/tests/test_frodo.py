@@ -69,3 +69,19 @@ def test_a_batch_too_large_for_memory_is_refused(vectors):
         public.encapsulate_batch(1 << 20)
     with pytest.raises(goppa.LengthError, match="256 MiB"):
         secret.prepare().decapsulate_batch(itertools.repeat(bytes(public.set.ciphertext_len)))
+
+
+def test_a_certificate_and_an_encrypted_key_of_bouncy_castle(vectors):
+    folder = vectors / "bouncycastle-1.86-FrodoKEM-976-AES"
+    file = (folder / "secret-encrypted.pem").read_text()
+    secret = goppa.SecretKey.decode(file, passphrase="example")
+    assert goppa.PublicKey.decode((folder / "cert.der").read_bytes()) == secret.public_key()
+    for passphrase, phrase in (None, "is encrypted"), (b"other", "wrong passphrase"):
+        with pytest.raises(goppa.KeyFileError, match=phrase):
+            goppa.SecretKey.decode(file, passphrase=passphrase)
+
+    again = secret.encode(passphrase="s\u00e9same")
+    assert bytes(again).startswith(b"-----BEGIN ENCRYPTED PRIVATE KEY-----")
+    assert goppa.SecretKey.decode(again, passphrase=bytearray(b"s\xc3\xa9same")) == secret
+    with pytest.raises(goppa.UnsupportedError, match="not raw"):
+        secret.encode("raw", passphrase="words")

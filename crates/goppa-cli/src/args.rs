@@ -5,7 +5,10 @@ use std::path::PathBuf;
 use clap::{Args, Parser, ValueEnum};
 use goppa::{ParameterSet, key_file};
 
-const DEFAULT_SET: &str = ParameterSet::McEliece6688128f.name();
+/// The set of each scheme that we advise.
+pub const FRODO_SET: ParameterSet = ParameterSet::Frodo976Aes;
+pub const MCELIECE_SET: ParameterSet = ParameterSet::McEliece6688128f;
+const DEFAULT_SET: &str = MCELIECE_SET.name();
 
 const OVERVIEW: &str = "\
 Example:
@@ -20,10 +23,10 @@ GOPPA_BACKEND=portable|avx2|avx512|gfni|neon picks the back end; the default is 
 #[derive(Parser)]
 #[command(name = "goppa", version, after_help = OVERVIEW)]
 pub enum Command {
-    /// Run one key exchange and show its sizes and times
+    /// Run a key exchange with each scheme, and show its sizes and times
     #[command(after_help = "Example:\n  goppa demo --set mceliece348864f")]
     Demo(Demo),
-    /// List the parameter sets and their sizes
+    /// List the parameter sets and their sizes, and say which to choose
     #[command(after_help = "Example:\n  goppa sets --json")]
     Sets(Sets),
     /// Generate a key pair
@@ -48,6 +51,9 @@ pub enum Command {
     #[command(after_help = "Example:\n  goppa inspect bob.pub")]
     Inspect(Inspect),
     /// Write a key in another format, or in another library's
+    ///
+    /// A secret key keeps its passphrase, or gets the one in --passphrase-file, unless an option
+    /// says otherwise.
     #[command(after_help = "Example:\n  goppa convert bob.key --to botan --output bob.der")]
     Convert(Convert),
     /// Print NIST's known-answer records
@@ -90,9 +96,9 @@ impl Command {
 
 #[derive(Args)]
 pub struct Demo {
-    /// The parameter set
-    #[arg(long, value_parser = parse_set, default_value = DEFAULT_SET)]
-    pub set: ParameterSet,
+    /// The parameter set [default: one of each scheme]
+    #[arg(long, value_parser = parse_set)]
+    pub set: Option<ParameterSet>,
 }
 
 #[derive(Args)]
@@ -116,6 +122,12 @@ pub struct Keygen {
     /// Derive the keys from this secret seed: raw bytes, as many as `goppa sets` gives
     #[arg(long, value_name = "FILE")]
     pub seed_file: Option<PathBuf>,
+    /// Encrypt the secret key, under a passphrase that is asked for
+    #[arg(long)]
+    pub encrypt: bool,
+    /// Encrypt the secret key, under the one line in this file
+    #[arg(long, value_name = "FILE")]
+    pub passphrase_file: Option<PathBuf>,
     /// How to write the keys [default: pem, or raw for a set that has nothing else]
     #[arg(long, value_enum, ignore_case = true)]
     pub format: Option<Format>,
@@ -129,7 +141,7 @@ pub struct Encap {
     /// The parameter set, which only a raw key needs
     #[arg(long, value_parser = parse_set)]
     pub set: Option<ParameterSet>,
-    /// The recipient's public key
+    /// The recipient's public key, or a certificate with it, which is not verified
     #[arg(long, value_name = "FILE")]
     pub public: PathBuf,
     /// Where to write the ciphertext, as raw bytes
@@ -151,6 +163,8 @@ pub struct Decap {
     /// The secret key
     #[arg(long, value_name = "FILE")]
     pub secret: PathBuf,
+    #[command(flatten)]
+    pub unlock: Unlock,
     /// The ciphertext, as raw bytes
     #[arg(long, value_name = "FILE")]
     pub ciphertext: PathBuf,
@@ -170,6 +184,8 @@ pub struct Pubkey {
     /// The secret key
     #[arg(long, value_name = "FILE")]
     pub secret: PathBuf,
+    #[command(flatten)]
+    pub unlock: Unlock,
     /// Where to write the public key
     #[arg(long, value_name = "FILE")]
     pub public: PathBuf,
@@ -186,8 +202,10 @@ pub struct Inspect {
     /// The parameter set, which only a raw key needs
     #[arg(long, value_parser = parse_set)]
     pub set: Option<ParameterSet>,
-    /// A public or secret key
+    /// A public or secret key, or a certificate, which is not verified
     pub file: PathBuf,
+    #[command(flatten)]
+    pub unlock: Unlock,
     /// Print JSON
     #[arg(long)]
     pub json: bool,
@@ -198,8 +216,10 @@ pub struct Convert {
     /// The parameter set, which only a raw key needs
     #[arg(long, value_parser = parse_set)]
     pub set: Option<ParameterSet>,
-    /// A public or secret key
+    /// A public or secret key, or a certificate, which is not verified
     pub file: PathBuf,
+    #[command(flatten)]
+    pub unlock: Unlock,
     /// How to write the key
     #[arg(long, value_name = "FORMAT", value_enum, ignore_case = true)]
     pub to: Target,
@@ -209,12 +229,28 @@ pub struct Convert {
     /// Which key to take from a file that holds both
     #[arg(long, value_enum, ignore_case = true)]
     pub key: Option<Kind>,
+    /// Ask for a new passphrase for the secret key
+    #[arg(long)]
+    pub encrypt: bool,
+    /// Take the new passphrase from the one line in this file
+    #[arg(long, value_name = "FILE")]
+    pub new_passphrase_file: Option<PathBuf>,
+    /// Write the secret key without a passphrase
+    #[arg(long, conflicts_with_all = ["encrypt", "new_passphrase_file"])]
+    pub decrypt: bool,
     /// Write a secret key even if it has no seed, which some libraries misread
     #[arg(long)]
     pub allow_seedless: bool,
     /// Replace an existing file
     #[arg(long)]
     pub force: bool,
+}
+
+#[derive(Args)]
+pub struct Unlock {
+    /// A file whose one line is the secret key's passphrase [default: ask, if it has one]
+    #[arg(long, value_name = "FILE")]
+    pub passphrase_file: Option<PathBuf>,
 }
 
 #[derive(Args)]
@@ -338,6 +374,8 @@ pub enum Target {
     Raw,
     /// DER as Botan reads it
     Botan,
+    /// PEM as Botan reads it
+    BotanPem,
 }
 
 impl From<Target> for key_file::Format {
@@ -347,6 +385,7 @@ impl From<Target> for key_file::Format {
             Target::Der => Self::Der,
             Target::Raw => Self::Raw,
             Target::Botan => Self::Botan,
+            Target::BotanPem => Self::BotanPem,
         }
     }
 }

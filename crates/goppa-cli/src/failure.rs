@@ -94,9 +94,6 @@ pub fn with_advice(error: &Error) -> String {
         Error::Seedless => "add --allow-seedless if no such library will read the output",
         Error::KeyFile(Problem::Hex) => "`xxd -r -p` turns hex into bytes",
         Error::KeyFile(Problem::Base64) => "`base64 -d` turns Base64 into bytes",
-        Error::KeyFile(Problem::Encrypted) => {
-            "Goppa reads only unencrypted PKCS#8, and never asks for a password"
-        }
         Error::Padding(_)
         | Error::BlankPublicKey
         | Error::InvalidSecretKey

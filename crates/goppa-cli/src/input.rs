@@ -3,19 +3,21 @@
 use std::{
     fmt::Display,
     fs::File,
-    io::{self, Read},
+    io::{self, Read, Write},
     path::Path,
 };
 
 use goppa::{
-    Backend, Error, Item,
+    Backend, Error, Item, ParameterSet, PublicKey, SecretKey,
     key_file::{KeyFile, MAX_LEN, Problem},
 };
 use goppa_age::{Identity, Recipient};
 use zeroize::Zeroize;
 
 use crate::{
+    args::Unlock,
     failure::{Failure, Result, with_advice},
+    passphrase::Passphrase,
     stdio,
 };
 
@@ -45,6 +47,53 @@ impl Input {
         parse: impl FnOnce(&[u8]) -> std::result::Result<T, Error>,
     ) -> Result<T> {
         parse(&self.bytes).map_err(|error| self.blame(self.explain(&error)))
+    }
+
+    pub fn as_bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    /// The keys, with the passphrase that `unlock` gives or that had to be asked for.
+    pub fn keys(
+        &self,
+        set: Option<ParameterSet>,
+        wanted: Option<Item>,
+        unlock: &Unlock,
+    ) -> Result<(KeyFile, Option<Passphrase>)> {
+        let read = |passphrase: &Option<Passphrase>| {
+            let passphrase = passphrase.as_ref().map(Passphrase::as_bytes);
+            KeyFile::read(&self.bytes, set, wanted, passphrase)
+        };
+        let mut passphrase = Passphrase::from_file(unlock.passphrase_file.as_deref())?;
+        let mut keys = read(&passphrase);
+        if let Err(Error::KeyFile(Problem::Encrypted)) = keys {
+            passphrase = Some(Passphrase::ask(&self.name)?);
+            keys = read(&passphrase);
+        }
+        Ok((self.parse(|_| keys)?, passphrase))
+    }
+
+    pub fn secret_key(&self, set: Option<ParameterSet>, unlock: &Unlock) -> Result<SecretKey> {
+        let (keys, _) = self.keys(set, Some(Item::SecretKey), unlock)?;
+        Ok(keys
+            .secret
+            .expect("a file without the wanted key is an error"))
+    }
+
+    pub fn public_key(&self, set: Option<ParameterSet>) -> Result<PublicKey<'static>> {
+        let keys = self.parse(|file| KeyFile::read(file, set, Some(Item::PublicKey), None))?;
+        if keys.is_from_certificate {
+            self.note_certificate();
+        }
+        Ok(keys
+            .public
+            .expect("a file without the wanted key is an error"))
+    }
+
+    /// Says that nothing vouches for the key, which a certificate might seem to.
+    pub fn note_certificate(&self) {
+        let note = "the key is taken from a certificate, which goppa does not verify";
+        let _ = writeln!(io::stderr(), "note: {}: {note}", self.name);
     }
 
     pub fn recipient(&self, backend: Backend) -> Result<Recipient> {

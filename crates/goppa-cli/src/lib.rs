@@ -10,6 +10,7 @@ mod failure;
 mod input;
 mod key_directory;
 mod output;
+mod passphrase;
 mod plugin;
 mod roles;
 mod shown;

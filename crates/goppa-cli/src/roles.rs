@@ -11,7 +11,7 @@ use std::{
 use goppa_files::Place;
 
 use crate::{
-    args::{Command, Streams},
+    args::{Command, Streams, Unlock},
     failure::{Failure, Result},
     stdio::{self, Standard},
 };
@@ -49,6 +49,7 @@ fn named_files(command: &mut Command) -> Vec<NamedFile<'_>> {
     match command {
         Command::Demo(_) | Command::Sets(_) | Command::Kat(_) | Command::Bench(_) => vec![],
         Command::Keygen(args) => each("--seed-file", Input, &mut args.seed_file)
+            .chain(each("--passphrase-file", Input, &mut args.passphrase_file))
             .chain([
                 ("--public", Output, &mut args.public),
                 ("--secret", Output, &mut args.secret),
@@ -59,20 +60,33 @@ fn named_files(command: &mut Command) -> Vec<NamedFile<'_>> {
             ("--ciphertext", Output, &mut args.ciphertext),
             ("--shared", Output, &mut args.shared),
         ],
-        Command::Decap(args) => vec![
-            ("--secret", Input, &mut args.secret),
-            ("--ciphertext", Input, &mut args.ciphertext),
-            ("--shared", Output, &mut args.shared),
-        ],
-        Command::Pubkey(args) => vec![
-            ("--secret", Input, &mut args.secret),
-            ("--public", Output, &mut args.public),
-        ],
-        Command::Inspect(args) => vec![("the input", Input, &mut args.file)],
-        Command::Convert(args) => vec![
-            ("the input", Input, &mut args.file),
-            ("--output", Output, &mut args.output),
-        ],
+        Command::Decap(args) => unlocking(&mut args.unlock)
+            .chain([
+                ("--secret", Input, &mut args.secret),
+                ("--ciphertext", Input, &mut args.ciphertext),
+                ("--shared", Output, &mut args.shared),
+            ])
+            .collect(),
+        Command::Pubkey(args) => unlocking(&mut args.unlock)
+            .chain([
+                ("--secret", Input, &mut args.secret),
+                ("--public", Output, &mut args.public),
+            ])
+            .collect(),
+        Command::Inspect(args) => unlocking(&mut args.unlock)
+            .chain([("the input", Input, &mut args.file)])
+            .collect(),
+        Command::Convert(args) => unlocking(&mut args.unlock)
+            .chain(each(
+                "--new-passphrase-file",
+                Input,
+                &mut args.new_passphrase_file,
+            ))
+            .chain([
+                ("the input", Input, &mut args.file),
+                ("--output", Output, &mut args.output),
+            ])
+            .collect(),
         Command::Identity(args) => vec![
             ("--output", Output, &mut args.output),
             ("--recipient", Output, &mut args.recipient),
@@ -97,6 +111,10 @@ fn each<'a>(
     paths: impl IntoIterator<Item = &'a mut PathBuf>,
 ) -> impl Iterator<Item = NamedFile<'a>> {
     paths.into_iter().map(move |path| (flag, side, path))
+}
+
+fn unlocking(unlock: &mut Unlock) -> impl Iterator<Item = NamedFile<'_>> {
+    each("--passphrase-file", Input, &mut unlock.passphrase_file)
 }
 
 fn data(streams: &mut Streams) -> [NamedFile<'_>; 2] {

@@ -100,6 +100,36 @@ fn converting_there_and_back_gives_the_writers_bytes() {
 }
 
 #[test]
+fn a_certificate_gives_its_key_and_is_said_not_to_be_verified() {
+    let folder = sample("bouncycastle-1.86-FrodoKEM-976-AES");
+    for line in [
+        "encap --public cert.der --ciphertext ct --shared sent",
+        "convert cert.der --to der --output pk",
+    ] {
+        let output = folder.command(line).output().unwrap();
+        let note = String::from_utf8(output.stderr).unwrap();
+        assert!(
+            output.status.success() && note.contains("does not verify"),
+            "{note}"
+        );
+    }
+    folder.ok("decap --secret secret.der --ciphertext ct --shared received");
+    assert_eq!(folder.read("received"), folder.read("sent"));
+    let digest = hex::encode(Sha256::digest(folder.read("pk")));
+    assert_eq!(digest, text(&folder, "public.der.sha256").trim());
+    assert!(folder.ok("inspect cert.der").contains("does not verify"));
+    assert_eq!(
+        inspect(&folder, "cert.der")[0]["unverified_certificate"],
+        true
+    );
+    folder.fails(
+        "pubkey --secret cert.der --public new",
+        1,
+        &["a secret key is needed"],
+    );
+}
+
+#[test]
 fn a_seedless_key_is_written_only_on_request() {
     let folder = sample(ROUND_2);
     folder.ok("convert secret.bin --to pem --output sk --allow-seedless");
@@ -129,7 +159,11 @@ fn convert_refuses_what_it_cannot_write() {
     let line = "convert sk --set mceliece348864f --to pem --output";
     folder.fails(&format!("{line} pk"), 1, &["pk: already exists"]);
     folder.fails(&format!("{line} ./sk --force"), 2, &["both name sk"]);
-    folder.fails(&format!("{line} new --key public"), 1, &["holds no key"]);
+    folder.fails(
+        &format!("{line} new --key public"),
+        1,
+        &["a public key is needed"],
+    );
 }
 
 #[test]

@@ -1,12 +1,12 @@
-//! Classic McEliece key encapsulation: all twenty parameter sets, in constant time, from servers
-//! down to microcontrollers. FrodoKEM's twelve sets come through the same calls, and [`matrix`] has
-//! the kernels under it.
+//! FrodoKEM and Classic McEliece key encapsulation: all their parameter sets through the same calls,
+//! in constant time, from servers down to microcontrollers. For a new design choose
+//! `FrodoKEM-976-AES`. [`matrix`] has the kernels under it.
 //!
 //! # Security status
 //!
 //! Papers of 2026 estimate heuristic key recovery at about 2^89 to 2^102 bit operations for every
-//! size, and Germany's BSI [advises against][bsi] Classic McEliece in new developments. No
-//! practical attack is reported. This crate is for those who already depend on the scheme, for
+//! size of Classic McEliece, and Germany's BSI [advises against][bsi] it in new developments. No
+//! practical attack is reported. That scheme is here for those who already depend on it, for
 //! hybrids and for research: do not protect data with it alone. **The code is unaudited.**
 //! The crate `goppa-age` encrypts files with a hybrid. `docs/security.md` in the repository has the rest.
 //!
@@ -34,6 +34,7 @@
 //! | `alloc` | yes | the owned types |
 //! | `getrandom` | yes | `SystemRandom`, and the calls that take no generator |
 //! | `key-files` | yes | `key_file`: keys as DER and PEM |
+//! | `passphrase` | no | secret keys as encrypted PKCS#8 |
 //! | `lizard` | no | `lizard`: a research reproduction of Lizard.CCA |
 //! | `rayon` | no | the `par_` calls: batches across threads |
 //! | `kat` | no | `kat`: NIST's known-answer generator and records |

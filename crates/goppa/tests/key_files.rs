@@ -4,9 +4,9 @@ use std::sync::OnceLock;
 
 use goppa::{
     Error, Item, ParameterSet, PublicKey, SecretKey,
-    key_file::{Format, KeyFile, MAX_LEN, Problem},
+    key_file::{Form, Format, KeyFile, MAX_LEN, Problem},
 };
-use goppa_kit::common::*;
+use goppa_kit::{common::*, pem::pem};
 
 fn keys(set: ParameterSet) -> (PublicKey<'static>, SecretKey) {
     const SETS: usize = ParameterSet::ALL.len();
@@ -106,6 +106,8 @@ fn botan_oids_count_through_its_two_arcs() {
             let der = der.as_bytes();
             assert_eq!(hex::encode(&der[11..22]), format!("{arc}{number:02x}"));
             assert!(der[26..] == *secret.as_bytes());
+            let text = secret.encode(Format::BotanPem).unwrap();
+            assert!(text.as_bytes() == pem("PRIVATE KEY", der));
             assert_eq!(SecretKey::decode(der, None), Ok(secret));
             let der = public.encode(Format::Botan).unwrap();
             assert_eq!(PublicKey::decode(&der, None), Ok(public));
@@ -414,4 +416,108 @@ fn no_cut_or_changed_header_is_misread() {
             );
         }
     }
+}
+
+#[test]
+fn katzenposts_labels_name_the_set() {
+    for (name, set) in [("MCELIECE348864F", SMALL), ("MCELIECE6960119F", PADDED)] {
+        let (public, secret) = keys(set);
+        let labelled = |kind: &str, key: &[u8]| pem(&format!("{name} {kind} KEY"), key);
+        let file = [
+            labelled("PUBLIC", public.as_bytes()),
+            labelled("PRIVATE", secret.as_bytes()),
+        ];
+        let read = KeyFile::decode(&file.concat(), None).unwrap();
+        assert_eq!(
+            [read.public_form, read.secret_form],
+            [Some(Form::Katzenpost); 2]
+        );
+        assert_eq!(
+            (read.public, read.secret.as_ref()),
+            (Some(public), Some(&secret))
+        );
+        let mislabelled = PublicKey::decode(&labelled("PUBLIC", secret.as_bytes()), None);
+        assert!(matches!(mislabelled, Err(Error::Length { .. })));
+    }
+    let label = "MCELIECE1 PRIVATE KEY";
+    assert_eq!(
+        problem(pem(label, b"key"), None),
+        Problem::UnknownLabel(label.into())
+    );
+}
+
+/// A value with a length of one byte or of two.
+fn tagged(tag: u8, fields: &[&[u8]]) -> Vec<u8> {
+    let value = fields.concat();
+    match u16::try_from(value.len()).unwrap().to_be_bytes() {
+        [0, len @ ..0x80] => [&[tag, len], &value[..]].concat(),
+        [high, low] => [&[tag, 0x82, high, low], &value[..]].concat(),
+    }
+}
+
+#[test]
+fn pkcs8_may_end_with_the_public_key() {
+    let (public, secret) = keys(ParameterSet::Frodo976Shake);
+    let der = secret.encode(Format::Der).unwrap();
+    let attached = tagged(0x81, &[&[0], public.as_bytes()]);
+    let file = tagged(0x30, &[&[2, 1, 1], &der.as_bytes()[7..], &attached]);
+    assert_eq!(SecretKey::decode(&file, None), Ok(secret));
+}
+
+fn saved(name: &str) -> Vec<u8> {
+    vector_file(&format!("bouncycastle-1.86-FrodoKEM-976-AES/{name}"))
+}
+
+/// Bouncy Castle's certificate with another key, or a signature of another length.
+fn certificate(key: &[u8], signature_len: usize) -> Vec<u8> {
+    let saved = saved("cert.der");
+    let signed = tagged(0x30, &[&saved[8..103], key, &[0xa3, 0x82, 1, 0], &[0; 256]]);
+    let signature = tagged(3, &[&vec![0; signature_len]]);
+    tagged(0x30, &[&signed, &saved[15776..15788], &signature])
+}
+
+#[test]
+fn a_certificate_gives_its_key_alone_or_in_a_chain() {
+    let secret = SecretKey::decode(&saved("secret.der"), None).unwrap();
+    let public = secret.public_key().unwrap();
+    let leaf = pem("CERTIFICATE", &saved("cert.der"));
+    let ed25519 = hex::decode(format!("302a300506032b6570032100{:064}", 0)).unwrap();
+    let issuer = pem("CERTIFICATE", &certificate(&ed25519, 65));
+    let with_signature = |len| certificate(&public.encode(Format::Der).unwrap(), len);
+    let raw_len = ParameterSet::Frodo1344Aes.public_key_len();
+    let as_long_as_a_raw_key = with_signature(1000 + raw_len - with_signature(1000).len());
+    assert_eq!(as_long_as_a_raw_key.len(), raw_len);
+    for file in [
+        saved("cert.der"),
+        as_long_as_a_raw_key,
+        leaf.clone(),
+        [&leaf[..], &issuer].concat(),
+        [
+            &issuer,
+            &leaf,
+            secret.encode(Format::Pem).unwrap().as_bytes(),
+        ]
+        .concat(),
+    ] {
+        assert_eq!(PublicKey::decode(&file, None).as_ref(), Ok(&public));
+        let keys = KeyFile::decode(&file, None).unwrap();
+        assert!(keys.is_from_certificate && keys.public.as_ref() == Some(&public));
+    }
+
+    // A request has no issuer or dates.
+    let request = tagged(0x30, &[&[2, 1, 0, 0x30, 0], &ed25519]);
+    let beside_another_key = [secret_file(Format::Pem), leaf.clone()].concat();
+    for (file, phrase) in [
+        (issuer, "another algorithm (Ed25519"),
+        (leaf.repeat(2), "more than one public key"),
+        (leaf[..5000].to_vec(), "cut short"),
+        (saved("cert.der")[..5000].to_vec(), "cut short"),
+        (tagged(0x30, &[&request, &[0x30, 0, 3, 1, 0]]), "request"),
+        (beside_another_key.clone(), "not a pair"),
+    ] {
+        let message = PublicKey::decode(&file, None).unwrap_err().to_string();
+        assert!(message.contains(phrase), "no {phrase:?} in: {message}");
+    }
+    let keys = KeyFile::decode(&beside_another_key, None).unwrap();
+    assert!(keys.secret.is_some() && keys.public.is_none() && !keys.is_from_certificate);
 }

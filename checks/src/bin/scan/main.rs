@@ -36,11 +36,16 @@ fn phrase() -> Vec<u8> {
     noise(u64::MAX, 1000)
 }
 
+fn passphrase() -> Vec<u8> {
+    hex::encode(noise(u64::MAX - 1, 20)).into()
+}
+
 fn write_inputs(folder: &Path, kem: Kem, scene: &Scene) -> io::Result<()> {
     let set = kem.set();
     for (name, bytes) in [
         ("entropy", &scene.randomness[..]),
         ("seed", &scene.randomness[..set.seed_len()]),
+        ("passphrase", &passphrase()),
         ("message", &phrase().repeat(2000)),
         ("public", &scene.public),
         ("secret", &scene.secret),
@@ -79,12 +84,16 @@ fn main() -> io::Result<()> {
         // An identity is the first request to the generator.
         let age_key = is_age.then(|| age::add_keys(&mut needles, kem, &scene.randomness[..32]));
         needles.add(&phrase());
+        needles.add(&passphrase());
         if !is_frodo(kem.set()) && !is_age {
             let (error, ciphertext) = known_error(kem, &scene.public);
             needles.add(&error);
             scene.delivered[..ciphertext.len()].copy_from_slice(&ciphertext);
         }
-        let keys = [Some(&scene.secret[..]), age_key.as_ref().map(SecretKey::as_bytes)];
+        let keys = [
+            Some(&scene.secret[..]),
+            age_key.as_ref().map(SecretKey::as_bytes),
+        ];
         let keys = keys.into_iter().flatten().filter(|_| is_frodo(kem.set()));
         let body = |key: &[u8]| key[secret_parts(kem.set())[1].clone()].to_vec();
         let small_numbers = Vec::from_iter(keys.flat_map(body));

@@ -10,8 +10,9 @@ use sha2::{Digest, Sha256};
 use crate::{args::Inspect, failure::Result, input::Input, stdio};
 
 pub fn inspect(args: &Inspect, backend: Backend) -> Result<()> {
-    let keys = Input::read(&args.file)?
-        .parse(|file| describe_keys(KeyFile::decode(file, args.set)?, backend))?;
+    let input = Input::read(&args.file)?;
+    let (keys, _) = input.keys(args.set, None, &args.unlock)?;
+    let keys = input.parse(|_| describe_keys(keys, backend))?;
     if args.json {
         return stdio::print_json(
             &json!({ "keys": keys.iter().map(Description::json).collect::<Value>() }),
@@ -35,6 +36,8 @@ struct Description {
     /// Of the raw public key, so that it is the same for both keys of a pair in any format.
     fingerprint: String,
     lacks_seed: bool,
+    is_encrypted: bool,
+    is_from_certificate: bool,
 }
 
 fn describe_keys(file: KeyFile, backend: Backend) -> std::result::Result<Vec<Description>, Error> {
@@ -46,6 +49,8 @@ fn describe_keys(file: KeyFile, backend: Backend) -> std::result::Result<Vec<Des
         raw_len: public.as_bytes().len(),
         fingerprint: format!("sha256:{}", hex::encode(Sha256::digest(public))),
         lacks_seed: false,
+        is_encrypted: false,
+        is_from_certificate: file.is_from_certificate,
     };
     let mut keys = Vec::new();
     if let Some((public, form)) = file.public.as_ref().zip(file.public_form) {
@@ -57,6 +62,8 @@ fn describe_keys(file: KeyFile, backend: Backend) -> std::result::Result<Vec<Des
             kind: "secret",
             raw_len: secret.as_bytes().len(),
             lacks_seed: secret.lacks_seed(),
+            is_encrypted: file.is_encrypted,
+            is_from_certificate: false,
             ..describe(&secret.public_key()?, form)
         });
     }
@@ -75,6 +82,9 @@ impl Description {
         });
         if self.kind == "secret" {
             key["lacks_seed"] = self.lacks_seed.into();
+            key["encrypted"] = self.is_encrypted.into();
+        } else {
+            key["unverified_certificate"] = self.is_from_certificate.into();
         }
         key
     }
@@ -89,11 +99,15 @@ impl Description {
             ..
         } = self;
         let form = self.form_in_words();
-        let seed = if self.lacks_seed {
-            "seed         no seed: unsafe in a library that rebuilds keys from it\n"
-        } else {
-            ""
-        };
+        #[rustfmt::skip]
+        let remarks = [
+            (self.lacks_seed, "seed         no seed: unsafe in a library that rebuilds keys from it\n"),
+            (self.is_encrypted, "stored       under a passphrase\n"),
+            (self.is_from_certificate, "stored       in a certificate, which goppa does not verify\n"),
+        ];
+        let remarks = remarks
+            .map(|(holds, line)| if holds { line } else { "" })
+            .concat();
         format!(
             "kind         {kind} key\n\
              set          {set}\n\
@@ -101,7 +115,7 @@ impl Description {
              form         {form}\n\
              raw size     {raw_len} bytes\n\
              fingerprint  {fingerprint}\n\
-             {seed}"
+             {remarks}"
         )
     }
 
@@ -114,6 +128,7 @@ impl Description {
             Form::Botan => "Botan".into(),
             Form::BouncyCastle184 => "Bouncy Castle 1.84".into(),
             Form::Round2 => "round-2 (Rosenpass 0.2, liboqs 0.8)".into(),
+            Form::Katzenpost => "Katzenpost".into(),
             other => other.to_string(),
         }
     }

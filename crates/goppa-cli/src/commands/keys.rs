@@ -1,12 +1,13 @@
 //! `goppa keygen` and `goppa pubkey`.
 
-use goppa::{Backend, SecretKey, key_file::Format};
+use goppa::{Backend, key_file::Format};
 
 use crate::{
     args::{Keygen, Pubkey},
     failure::Result,
     input::Input,
     output::{self, Access, Output},
+    passphrase::Passphrase,
 };
 
 pub fn keygen(args: &Keygen, backend: Backend) -> Result<()> {
@@ -16,14 +17,26 @@ pub fn keygen(args: &Keygen, backend: Backend) -> Result<()> {
     let public_file = Output::new(&args.public, format, Access::Public, args.force)?;
     let secret_file = Output::new(&args.secret, format, Access::Secret, args.force)?;
 
+    let mut passphrase = Passphrase::from_file(args.passphrase_file.as_deref())?;
+    if args.encrypt || passphrase.is_some() {
+        Passphrase::check_fits(format, "of a set that has an OID")?;
+    }
+    if args.encrypt && passphrase.is_none() {
+        passphrase = Some(Passphrase::ask_new("--passphrase-file")?);
+    }
+
     let kem = args.set.with_backend(backend)?;
     let (public, secret) = match &args.seed_file {
         Some(path) => Input::read(path)?.parse(|seed| kem.generate_from_seed(seed))?,
         None => kem.generate()?,
     };
+    let secret = match &passphrase {
+        Some(passphrase) => secret.encode_encrypted(format, passphrase.as_bytes())?,
+        None => secret.encode(format)?,
+    };
     // The secret key goes first: if the process is killed in between, it can rebuild the other.
     output::write_all(&[
-        (secret_file, &[secret.encode(format)?.as_bytes()]),
+        (secret_file, &[secret.as_bytes()]),
         (public_file, &[&public.encode(format)?]),
     ])
 }
@@ -34,10 +47,8 @@ pub fn pubkey(args: &Pubkey, backend: Backend) -> Result<()> {
     let format = args.format.map_or(default, Into::into);
     let public_file = Output::new(&args.public, format, Access::Public, args.force)?;
 
-    let public = Input::read(&args.secret)?.parse(|file| {
-        SecretKey::decode(file, args.set)?
-            .with_backend(backend)?
-            .public_key()
-    })?;
+    let input = Input::read(&args.secret)?;
+    let secret = input.secret_key(args.set, &args.unlock)?;
+    let public = input.parse(|_| secret.with_backend(backend)?.public_key())?;
     output::write_all(&[(public_file, &[&public.encode(format)?])])
 }

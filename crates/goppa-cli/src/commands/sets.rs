@@ -5,7 +5,11 @@ use std::fmt::Display;
 use goppa::ParameterSet;
 use serde_json::{Value, json};
 
-use crate::{args::Sets, failure::Result, stdio};
+use crate::{
+    args::{FRODO_SET, MCELIECE_SET, Sets},
+    failure::Result,
+    stdio,
+};
 
 pub fn list(args: &Sets) -> Result<()> {
     if args.json {
@@ -31,7 +35,13 @@ pub fn list(args: &Sets) -> Result<()> {
         ];
         table += &row(set.name(), sizes);
     }
-    stdio::print(&table)
+    stdio::print(&format!(
+        "{table}\n\
+         For a new design choose {FRODO_SET}: Germany's BSI still recommends FrodoKEM.\n\
+         Choose {MCELIECE_SET} for short ciphertexts, and only in a hybrid: Classic McEliece\n\
+         was weakened on paper in 2026. To talk to an existing peer, take its set.\n\
+         An eFrodoKEM key is for fewer than 256 ciphertexts in its life.\n"
+    ))
 }
 
 fn row(name: &str, [public, secret, ciphertext, shared, seed]: [impl Display; 5]) -> String {

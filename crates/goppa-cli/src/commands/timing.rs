@@ -5,11 +5,11 @@ use std::{
     time::{Duration, Instant},
 };
 
-use goppa::{Backend, Error, SecretKey};
+use goppa::{Backend, Error, Kem, SecretKey};
 use serde_json::json;
 
 use crate::{
-    args::{Bench, Demo},
+    args::{Bench, Demo, FRODO_SET, MCELIECE_SET},
     failure::{Failure, Result},
     stdio,
 };
@@ -19,7 +19,19 @@ const TIME_PER_OPERATION: Duration = Duration::from_millis(300);
 const MIN_SAMPLES: usize = 11;
 
 pub fn demo(args: &Demo, backend: Backend) -> Result<()> {
-    let kem = args.set.with_backend(backend)?;
+    let sets = args
+        .set
+        .map_or(vec![FRODO_SET, MCELIECE_SET], |set| vec![set]);
+    for set in sets {
+        show_exchange(set.with_backend(backend)?)?;
+    }
+    stdio::print(
+        "Both sides hold the same secret. These are first calls; `goppa bench` gives medians.\n\
+         `goppa sets` says which set to choose.\n",
+    )
+}
+
+fn show_exchange(kem: Kem) -> Result<()> {
     let ((public, secret), keygen) = timed(|| kem.generate())?;
     let ((ciphertext, sent), encap) = timed(|| public.encapsulate())?;
     let (received, decap) = timed(|| secret.decapsulate(&ciphertext))?;
@@ -32,8 +44,7 @@ pub fn demo(args: &Demo, backend: Backend) -> Result<()> {
         "{} on the {} back end\n\n\
          generate keys {}   public key {} bytes, secret key {} bytes\n\
          encapsulate   {}   ciphertext {} bytes\n\
-         decapsulate   {}   shared secret {} bytes\n\n\
-         Both sides hold the same secret. These are first calls; `goppa bench` gives medians.\n",
+         decapsulate   {}   shared secret {} bytes\n\n",
         kem.set(),
         secret.backend(),
         column(keygen),

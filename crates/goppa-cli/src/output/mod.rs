@@ -61,7 +61,7 @@ impl Output {
             access,
             force,
         };
-        if format != Format::Pem && output.is_terminal() {
+        if !format.is_pem() && output.is_terminal() {
             return Err(Failure::Usage(format!(
                 "{} is a terminal, which raw bytes would garble; name a file or use a pipe",
                 output.name

@@ -6,8 +6,6 @@ use std::{
     time::Duration,
 };
 
-use rustix::pty::{self, OpenptFlags};
-
 use super::*;
 
 #[test]
@@ -21,15 +19,6 @@ fn a_full_disk_leaves_no_file() {
         let mut limited = folder.shell(&format!("ulimit -f 100 && goppa {line} --output new"));
         folder.command_fails(&mut limited, 1, &["new: File too large"]);
     }
-}
-
-/// The screen's side of a new terminal, and a program's.
-fn terminal() -> (File, File) {
-    let flags = OpenptFlags::RDWR | OpenptFlags::NOCTTY | OpenptFlags::CLOEXEC;
-    let screen = pty::openpt(flags).unwrap();
-    pty::unlockpt(&screen).unwrap();
-    let program = pty::ioctl_tiocgptpeer(&screen, flags).unwrap();
-    (screen.into(), program.into())
 }
 
 #[test]

@@ -110,3 +110,15 @@ pub fn success(command: &mut Command) -> Vec<u8> {
     );
     stdout
 }
+
+/// The screen's side of a new terminal, and a program's.
+#[cfg(target_os = "linux")]
+pub fn terminal() -> (fs::File, fs::File) {
+    use rustix::pty::{self, OpenptFlags};
+
+    let flags = OpenptFlags::RDWR | OpenptFlags::NOCTTY | OpenptFlags::CLOEXEC;
+    let screen = pty::openpt(flags).unwrap();
+    pty::unlockpt(&screen).unwrap();
+    let program = pty::ioctl_tiocgptpeer(&screen, flags).unwrap();
+    (screen.into(), program.into())
+}

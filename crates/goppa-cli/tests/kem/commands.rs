@@ -73,6 +73,9 @@ fn every_format_exchanges_rebuilds_and_inspects() {
             });
             if kind == "secret" {
                 key["lacks_seed"] = false.into();
+                key["encrypted"] = false.into();
+            } else {
+                key["unverified_certificate"] = false.into();
             }
             assert_eq!(
                 json_of(&folder.ok(&format!("inspect {set} {file} --json"))),
@@ -160,10 +163,10 @@ fn secrets_are_for_the_owner_alone_and_links_and_devices_survive() {
 #[test]
 fn demo_runs_on_the_best_back_end_or_the_chosen_one() {
     let folder = Folder::new();
-    assert!(folder.ok("demo").starts_with(&format!(
-        "mceliece6688128f on the {} back end",
-        Backend::best()
-    )));
+    let demo = folder.ok("demo");
+    for set in ["FrodoKEM-976-AES", "mceliece6688128f"] {
+        assert!(demo.contains(&format!("{set} on the {} back end", Backend::best())));
+    }
     let output = success(
         folder
             .command("demo --set mceliece348864f")
@@ -182,6 +185,11 @@ fn sets_lists_the_twenty_of_classic_mceliece() {
             .filter(|line| line.starts_with("mceliece"))
             .count(),
         20
+    );
+    assert!(
+        folder
+            .ok("sets")
+            .contains("new design choose FrodoKEM-976-AES")
     );
     let expected = json!({
         "name": "mceliece8192128pcf", "public_key_bytes": 1357824, "secret_key_bytes": 14120,

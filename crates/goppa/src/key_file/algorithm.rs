@@ -100,7 +100,7 @@ impl Algorithm {
     pub(super) fn for_writing(set: ParameterSet, format: Format) -> Result<Self, Error> {
         let mut choices = Self::all().filter(|algorithm| algorithm.set == set);
         let (choice, reason) = match format {
-            Format::Botan => (
+            Format::Botan | Format::BotanPem => (
                 choices.find(|algorithm| algorithm.form == Form::Botan),
                 "has no OID in Botan, which lacks that set",
             ),
@@ -159,6 +159,9 @@ pub(super) fn foreign_name(oid: &str) -> Option<&'static str> {
         "1.3.101.112" => "Ed25519",
         "1.3.101.113" => "Ed448",
         "2.16.840.1.101.3.4.4.1" | "2.16.840.1.101.3.4.4.2" | "2.16.840.1.101.3.4.4.3" => "ML-KEM",
+        "2.16.840.1.101.3.4.3.17" | "2.16.840.1.101.3.4.3.18" | "2.16.840.1.101.3.4.3.19" => {
+            "ML-DSA"
+        }
         _ => return None,
     })
 }

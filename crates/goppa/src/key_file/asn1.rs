@@ -1,9 +1,10 @@
 //! DER: SubjectPublicKeyInfo (RFC 5280) and PKCS#8 (RFC 5958), with no algorithm parameters.
+//! A certificate is only a way to its SubjectPublicKeyInfo.
 
 use alloc::{format, vec, vec::Vec};
 
 use der::{
-    Decode, Encode, Header, Reader, SliceReader, Tag,
+    Decode, Encode, Header, Reader, SliceReader, Tag, TagNumber,
     asn1::{AnyRef, BitStringRef, OctetStringRef},
 };
 use goppa_arch::ct::Mask;
@@ -11,28 +12,18 @@ use pkcs8::PrivateKeyInfoRef;
 use spki::{AlgorithmIdentifierRef, SubjectPublicKeyInfoRef};
 
 use super::{Content, Form, Key, Problem, algorithm::Algorithm};
-use crate::{Error, Item, PublicKey, SecretBytes, SecretKey};
+use crate::{Error, PublicKey, SecretBytes, SecretKey};
 
-/// The outer header's view of a key.
-struct Outline {
-    /// The length of the whole encoding, as declared.
-    len: usize,
-    /// PKCS#8 opens with its version, and SubjectPublicKeyInfo with its algorithm.
-    item: Item,
-}
-
-fn outline(der: &[u8]) -> Option<Outline> {
+/// The length that the outer SEQUENCE declares for the whole encoding, and its first field's type.
+/// PKCS#8 opens with its version, and all our other structures with a SEQUENCE.
+fn outline(der: &[u8]) -> Option<(usize, Tag)> {
     let mut reader = SliceReader::new(der).ok()?;
     let header = Header::decode(&mut reader)
         .ok()
         .filter(|header| header.tag() == Tag::Sequence)?;
     let len = usize::try_from((reader.position() + header.length()).ok()?).ok()?;
-    let item = match Tag::peek(&reader).ok()? {
-        Tag::Integer => Item::SecretKey,
-        Tag::Sequence => Item::PublicKey,
-        _ => return None,
-    };
-    Some(Outline { len, item })
+    let first = Tag::peek(&reader).ok()?;
+    matches!(first, Tag::Integer | Tag::Sequence).then_some((len, first))
 }
 
 /// Whether `file` opens a SEQUENCE whose first field is an INTEGER or a SEQUENCE. It may be a damaged
@@ -57,8 +48,76 @@ pub(super) fn starts_like_a_key(file: &[u8]) -> bool {
     (is(0, SEQUENCE) & fits).declassify()
 }
 
-pub(super) fn parse(der: &[u8]) -> Result<Key<'_>, Problem> {
-    let Outline { len, item } = outline(der).ok_or_else(|| malformed("no key structure"))?;
+/// Whether `file` opens like a certificate of version 3, or like a key under PBES2. It may be a raw
+/// secret key instead, so this does not branch. Random bytes match with probability below 2^-70.
+pub(super) fn starts_like_a_wrapping(file: &[u8]) -> bool {
+    const VERSION_3: &[u8] = b"\xa0\x03\x02\x01\x02";
+    const PBES2: &[u8] = b"\x06\x09\x2a\x86\x48\x86\xf7\x0d\x01\x05\x0d";
+    let has = |at: usize, expected: &[u8]| match file.get(at..at + expected.len()) {
+        Some(bytes) => Mask::same_bytes(bytes, expected),
+        None => !Mask::TRUE,
+    };
+    let certificate = [2, 3].map(|length_bytes: u8| {
+        let (sequence, len) = ([0x30, 0x80 + length_bytes], 2 + usize::from(length_bytes));
+        has(0, &sequence) & has(len, &sequence) & has(2 * len, VERSION_3)
+    });
+    let encrypted = (6..=8).map(|at| has(at, PBES2));
+    // The format of a file is not secret.
+    (encrypted.chain(certificate))
+        .fold(!Mask::TRUE, |any, one| any | one)
+        .declassify()
+}
+
+/// Whether `der` has the outline of PKCS#8, and just the length that it declares.
+#[cfg(feature = "passphrase")]
+pub(super) fn is_whole_secret_key(der: &[u8]) -> bool {
+    outline(der) == Some((der.len(), Tag::Integer))
+}
+
+pub(super) enum Structure<'a> {
+    Key(Key<'a>),
+    /// The key in a certificate.
+    Certificate(Key<'a>),
+    Encrypted,
+}
+
+pub(super) fn parse(der: &[u8]) -> Result<Structure<'_>, Problem> {
+    let der = whole(der)?;
+    match leading_tags(der).map_err(malformed)? {
+        [Tag::Sequence, Tag::BitString] => parse_public(der).map(Structure::Key),
+        [Tag::Integer, Tag::Sequence] => parse_secret(der).map(Structure::Key),
+        // The cipher, and the encrypted bytes.
+        [Tag::Sequence, Tag::OctetString] => Ok(Structure::Encrypted),
+        // What is signed, and the signature's algorithm.
+        [Tag::Sequence, Tag::Sequence] => {
+            let info = certified_key(der).map_err(|_| Problem::UnknownStructure)?;
+            parse_public(info).map(Structure::Certificate)
+        }
+        _ => Err(Problem::UnknownStructure),
+    }
+}
+
+/// The SubjectPublicKeyInfo in a certificate (RFC 5280, section 4.1).
+fn certified_key(certificate: &[u8]) -> der::Result<&[u8]> {
+    const VERSION: Tag = Tag::ContextSpecific {
+        constructed: true,
+        number: TagNumber(0),
+    };
+    let mut parts = SliceReader::new(AnyRef::from_der(certificate)?.value())?;
+    let mut fields = SliceReader::new(AnyRef::decode(&mut parts)?.value())?;
+    if Tag::peek(&fields)? == VERSION {
+        fields.tlv_bytes()?;
+    }
+    // The serial number. Then the signature's algorithm, the issuer, the dates and the subject.
+    for tag in [Tag::Integer].into_iter().chain([Tag::Sequence; 4]) {
+        AnyRef::decode(&mut fields)?.header().tag().assert_eq(tag)?;
+    }
+    fields.tlv_bytes()
+}
+
+/// `der` without an added line end, if it has the length that it declares.
+pub(super) fn whole(der: &[u8]) -> Result<&[u8], Problem> {
+    let (len, _) = outline(der).ok_or_else(|| malformed("no key structure"))?;
     let der = goppa_base::text::before_line_end(der, len).unwrap_or(der);
     if len != der.len() {
         let cause = if len > der.len() {
@@ -71,13 +130,7 @@ pub(super) fn parse(der: &[u8]) -> Result<Key<'_>, Problem> {
             der.len()
         )));
     }
-    match (item, leading_tags(der).map_err(malformed)?) {
-        (Item::PublicKey, [_, Tag::BitString]) => parse_public(der),
-        // An EncryptedPrivateKeyInfo: the cipher, and the encrypted bytes.
-        (Item::PublicKey, [_, Tag::OctetString]) => Err(Problem::Encrypted),
-        (Item::SecretKey, [_, Tag::Sequence]) => parse_secret(der),
-        _ => Err(Problem::UnknownStructure),
-    }
+    Ok(der)
 }
 
 /// The types of a SEQUENCE's first two fields.
@@ -181,12 +234,12 @@ pub(super) fn encode_secret(key: &SecretKey, algorithm: Algorithm) -> Result<Sec
 }
 
 /// Sized in advance, because a vector that grew would leave copies behind.
-fn encode_to_secret(value: &impl Encode) -> der::Result<SecretBytes> {
+pub(super) fn encode_to_secret(value: &impl Encode) -> der::Result<SecretBytes> {
     let mut bytes = SecretBytes::zeroed(value.encoded_len()?.try_into()?);
     value.encode_to_slice(bytes.as_mut_bytes())?;
     Ok(bytes)
 }
 
-fn malformed(cause: impl core::fmt::Display) -> Problem {
+pub(super) fn malformed(cause: impl core::fmt::Display) -> Problem {
     Problem::Malformed(format!("DER: {cause}"))
 }

@@ -18,9 +18,16 @@ pub enum Format {
     Raw,
     /// For writing: DER in [`Form::Botan`]. Such a file is read as [`Format::Der`].
     Botan,
+    /// For writing: PEM in [`Form::Botan`]. Such a file is read as [`Format::Pem`].
+    BotanPem,
 }
 
 impl Format {
+    /// Whether this is PEM of either form, and so text.
+    pub fn is_pem(self) -> bool {
+        matches!(self, Self::Pem | Self::BotanPem)
+    }
+
     /// PEM, or raw for a set without an OID, which has no other format.
     pub fn default_for(set: ParameterSet) -> Self {
         Algorithm::for_writing(set, Self::Pem).map_or(Self::Raw, |_| Self::Pem)
@@ -34,6 +41,7 @@ impl fmt::Display for Format {
             Self::Der => "der",
             Self::Raw => "raw",
             Self::Botan => "botan",
+            Self::BotanPem => "botan-pem",
         })
     }
 }
@@ -53,6 +61,8 @@ pub enum Form {
     /// A raw secret key of NIST's second round, from Rosenpass 0.2 or liboqs 0.8. It has
     /// [no seed](crate::SecretKey::lacks_seed).
     Round2,
+    /// A raw Classic McEliece key in PEM, labelled with its set, as Katzenpost writes it.
+    Katzenpost,
 }
 
 impl fmt::Display for Form {
@@ -63,6 +73,7 @@ impl fmt::Display for Form {
             Self::Botan => "botan",
             Self::BouncyCastle184 => "bouncy-castle-1.84",
             Self::Round2 => "round-2",
+            Self::Katzenpost => "katzenpost",
         })
     }
 }

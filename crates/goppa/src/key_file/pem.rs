@@ -3,7 +3,7 @@
 //! The reader finds the boundary lines itself, since the strict parsers refuse what people really
 //! save. It does so with [`text`], and decodes with `base64ct`, both in constant time.
 
-use alloc::{format, string::String, vec::Vec};
+use alloc::{format, vec::Vec};
 
 use base64ct::{Base64, Encoding};
 use der::pem::{self, LineEnding};
@@ -11,11 +11,12 @@ use goppa_arch::ct::{self, Mask};
 use goppa_base::text::{self, is, is_layout, is_marker, is_one_of, is_within, split_once};
 
 use super::Problem;
-use crate::SecretBytes;
+use crate::{Item, ParameterSet, SecretBytes};
 
 pub(super) const PUBLIC_LABEL: &str = "PUBLIC KEY";
 pub(super) const SECRET_LABEL: &str = "PRIVATE KEY";
-const ENCRYPTED_LABEL: &str = "ENCRYPTED PRIVATE KEY";
+pub(super) const ENCRYPTED_LABEL: &str = "ENCRYPTED PRIVATE KEY";
+const CERTIFICATE_LABEL: &str = "CERTIFICATE";
 
 const BEGIN: &str = "-----BEGIN ";
 const DASHES: &str = "-----";
@@ -28,6 +29,12 @@ pub(super) fn encode(label: &str, der: &[u8], text: &mut [u8]) -> Result<(), Pro
     pem::encode(label, LineEnding::LF, der, text)
         .map(drop)
         .map_err(malformed)
+}
+
+pub(super) fn encode_secret(label: &str, der: &[u8]) -> Result<SecretBytes, Problem> {
+    let mut text = SecretBytes::zeroed(encoded_len(label, der)?);
+    encode(label, der, text.as_mut_bytes())?;
+    Ok(text)
 }
 
 /// Whether `file` has a BEGIN line, in ASCII or UTF-16. It may be a raw secret key instead, so the
@@ -46,15 +53,24 @@ pub(super) fn is_present(file: &[u8]) -> bool {
     ct::declassify(found)
 }
 
-/// A file's key blocks, of which there is at least one.
+/// A block's bytes, or its damage, which matters only if the block is needed.
+pub(super) type Decoded = Result<SecretBytes, Problem>;
+
+/// A file's blocks that are ours, of which there is at least one.
 #[derive(Default)]
 pub(super) struct Blocks {
-    /// The DER of each one that is not encrypted.
-    pub(super) keys: Vec<SecretBytes>,
-    pub(super) has_encrypted: bool,
+    pub(super) keys: Vec<Block>,
+    pub(super) encrypted: Vec<Decoded>,
+    pub(super) certificates: Vec<Decoded>,
 }
 
-/// Blocks that are no keys are passed over.
+pub(super) enum Block {
+    Der(SecretBytes),
+    /// A raw key, whose label names its set.
+    Katzenpost(ParameterSet, Item, SecretBytes),
+}
+
+/// Other blocks are passed over.
 pub(super) fn blocks(file: &[u8]) -> Result<Blocks, Problem> {
     let text = collect(text::without_zeros(file), file.len());
     let mut rest = text.as_bytes();
@@ -62,28 +78,58 @@ pub(super) fn blocks(file: &[u8]) -> Result<Blocks, Problem> {
     while let Some((_, after_begin)) = split_once(rest, BEGIN) {
         let (label, after_label) = split_once(after_begin, DASHES)
             .ok_or_else(|| malformed("the BEGIN line is cut short"))?;
-        let mut known = [PUBLIC_LABEL, SECRET_LABEL, ENCRYPTED_LABEL].into_iter();
-        match known.find(|known| is_marker(label, known)) {
-            Some(label @ (PUBLIC_LABEL | SECRET_LABEL)) => {
-                let end = format!("-----END {label}-----");
-                let body;
-                (body, rest) = split_once(after_label, &end).ok_or_else(|| {
-                    malformed(format_args!("no {end} line, so the file is cut short"))
-                })?;
-                blocks.keys.push(decode_body(body)?);
-            }
-            Some(ENCRYPTED_LABEL) => (blocks.has_encrypted, rest) = (true, after_label),
-            // Prose may mention a BEGIN line, and the next dashes are then the real one's.
-            _ => (other_label, rest) = (Some(label), after_begin),
+        // Prose may mention a BEGIN line, and the next dashes are then the real one's.
+        rest = after_begin;
+        let Some(Ok(label)) = is_printable(label).then(|| str::from_utf8(label)) else {
+            continue;
+        };
+        let mut decode = || {
+            let decoded;
+            (decoded, rest) = decode_block(label, after_label);
+            decoded
+        };
+        match (label, katzenpost_key(label)) {
+            (PUBLIC_LABEL | SECRET_LABEL, _) => blocks.keys.push(Block::Der(decode()?)),
+            (ENCRYPTED_LABEL, _) => blocks.encrypted.push(decode()),
+            (CERTIFICATE_LABEL, _) => blocks.certificates.push(decode()),
+            (_, Some((set, item))) => blocks.keys.push(Block::Katzenpost(set, item, decode()?)),
+            _ => other_label = Some(label),
         }
     }
-    match other_label {
-        _ if blocks.has_encrypted || !blocks.keys.is_empty() => Ok(blocks),
-        Some(label) if is_printable(label) => {
-            Err(Problem::UnknownLabel(String::from_utf8_lossy(label).into()))
-        }
-        _ => Err(malformed("the BEGIN line is damaged")),
+    if blocks.keys.is_empty() && blocks.encrypted.is_empty() && blocks.certificates.is_empty() {
+        return Err(match other_label {
+            Some(label) => Problem::UnknownLabel(label.into()),
+            None => malformed("the BEGIN line is damaged"),
+        });
     }
+    Ok(blocks)
+}
+
+/// What a label such as `MCELIECE6688128F PUBLIC KEY` names.
+fn katzenpost_key(label: &str) -> Option<(ParameterSet, Item)> {
+    // FrodoKEM's names have dashes, so they are not among the printable labels.
+    let (set, kind) = label.split_once(' ')?;
+    let item = match kind {
+        PUBLIC_LABEL => Item::PublicKey,
+        SECRET_LABEL => Item::SecretKey,
+        _ => return None,
+    };
+    Some((set.parse().ok()?, item))
+}
+
+/// The block at the start of `text`, and what follows its body. The next dashes must be its END
+/// line's, so that no text is searched twice.
+fn decode_block<'a>(label: &str, text: &'a [u8]) -> (Decoded, &'a [u8]) {
+    let end = format!("-----END {label}-----");
+    let body = split_once(text, DASHES).map_or(text, |(body, _)| body);
+    let rest = &text[body.len()..];
+    let decoded = match rest.get(..end.len()) {
+        Some(line) if is_marker(line, &end) => decode_body(body),
+        _ => Err(malformed(format_args!(
+            "no {end} line, so the file is cut short"
+        ))),
+    };
+    (decoded, rest)
 }
 
 /// A damaged BEGIN line runs on into the key, which must not reach an error message.

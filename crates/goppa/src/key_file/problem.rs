@@ -48,13 +48,21 @@ pub enum Problem {
     SeveralKeys(Item),
     /// It holds a secret key and another key's public key.
     NotAPair,
-    /// Its secret key is encrypted.
+    /// Its secret key is encrypted, and no passphrase was given.
     Encrypted,
+    /// The passphrase does not open its secret key. Damage can look the same.
+    WrongPassphrase,
+    /// A key is not written under an empty passphrase.
+    EmptyPassphrase,
+    /// Its secret key is encrypted in a way that is not read, as the text describes.
+    UnknownEncryption(String),
+    /// Opening its secret key would take too long, as the text describes.
+    TooCostly(String),
     /// Its PEM has this label, and no key block.
     UnknownLabel(String),
     /// Its key has this OID, which names no set of ours.
     UnknownAlgorithm(String),
-    /// Its DER is neither a SubjectPublicKeyInfo nor PKCS#8.
+    /// Its DER is not a SubjectPublicKeyInfo, PKCS#8 or a certificate.
     UnknownStructure,
     /// Its PEM or DER is damaged, as the text describes.
     Malformed(String),
@@ -103,13 +111,19 @@ impl fmt::Display for Problem {
                 "the public key and the secret key in this file are not a pair; \
                  keep each in a file of its own",
             ),
-            Self::Encrypted => {
-                f.write_str("the key is encrypted; decrypt it with the tool that wrote it")
-            }
+            Self::Encrypted => f.write_str("the key is encrypted, and no passphrase was given"),
+            Self::WrongPassphrase => f.write_str("wrong passphrase, or the file is damaged"),
+            Self::EmptyPassphrase => f.write_str("the passphrase is empty"),
+            Self::UnknownEncryption(cause) => write!(
+                f,
+                "the key is encrypted in a way that Goppa does not read ({cause}); it reads PBES2 \
+                 with AES-CBC, PBKDF2 or scrypt, and at most 32 bytes of salt"
+            ),
+            Self::TooCostly(cost) => write!(f, "the key's passphrase takes too much work: {cost}"),
             Self::UnknownLabel(label) => {
                 write!(
                     f,
-                    "not a key of ours: the PEM block is {label}, not PUBLIC KEY or PRIVATE KEY"
+                    "not a key of ours: the PEM block is {label}, not PUBLIC KEY, PRIVATE KEY or CERTIFICATE"
                 )
             }
             Self::UnknownAlgorithm(oid) => {
@@ -120,8 +134,8 @@ impl fmt::Display for Problem {
                 )
             }
             Self::UnknownStructure => f.write_str(
-                "the DER is neither a SubjectPublicKeyInfo nor PKCS#8; \
-                 it may be a certificate or another algorithm's key",
+                "the DER is not a SubjectPublicKeyInfo, PKCS#8 or a certificate; \
+                 it may be a certificate request or another algorithm's key",
             ),
             Self::Malformed(cause) => write!(f, "damaged {cause}"),
         }

@@ -14,6 +14,7 @@ use crate::sets::{self, SIZES};
 use crate::shell::{self, Run};
 
 const RELEASE: &str = "Botan-3.13.0";
+const MODULES: &str = "classic_mceliece,frodokem,frodokem_aes,pbes2,sha2_32,sha2_64,system_rng";
 const COMPILER_FLAGS: [&str; 2] = ["-std=c++20", "-O1"];
 
 pub fn check(full: bool) -> Result<()> {
@@ -25,10 +26,13 @@ pub fn check(full: bool) -> Result<()> {
         name: RELEASE.replace('-', " "),
         program: vec![build()?.into()],
         format: "botan",
+        pem: Some("botan-pem"),
         form: "botan",
     };
     let mut sets = sets::names(&SIZES, &["", "f"]);
     sets.extend(sets::names(&SIZES[2..], &["pc", "pcf"]));
+    sets.extend(sets::frodo_names(&["", "e"], &[640, 976, 1344]));
+    peer.exchange_encrypted("FrodoKEM-976-AES")?;
     peer.exchange(&sets)
 }
 
@@ -36,8 +40,10 @@ fn build() -> Result<PathBuf> {
     shell::require("g++", &["g++"])?;
     let parent = shell::target("").join("interop");
     let folder = parent.join(RELEASE);
-    if !folder.join("botan_all.o").exists() {
+    let stamp = folder.join("modules.txt");
+    if fs::read_to_string(&stamp).ok().as_deref() != Some(MODULES) {
         build_library(&parent)?;
+        fs::write(stamp, MODULES)?;
     }
     Command::new("g++")
         .args(COMPILER_FLAGS)
@@ -56,7 +62,7 @@ fn build_library(parent: &Path) -> Result<()> {
     let mut tar = command("tar -xf");
     tar.arg(archive()?).current_dir(parent).run()?;
     command("python3 configure.py --amalgamation --minimized-build")
-        .arg("--enable-modules=classic_mceliece,system_rng")
+        .arg(format!("--enable-modules={MODULES}"))
         .words("--build-targets=static --without-documentation")
         .current_dir(parent.join(RELEASE))
         .read()?;

@@ -14,7 +14,10 @@ struct Release {
     version: &'static str,
     jar_sha256: &'static str,
     provider_class: &'static str,
-    parameters_class: &'static str,
+    /// The package of the classes that name parameter sets.
+    specs: &'static str,
+    /// What it calls FrodoKEM.
+    frodo: &'static str,
     format: &'static str,
     form: &'static str,
 }
@@ -23,7 +26,8 @@ const CURRENT: Release = Release {
     version: "1.86",
     jar_sha256: "2af190b300cbb0b35e248ccf5f4a06b6072030aeb3da7a98ec73abe5b4cb371f",
     provider_class: "org.bouncycastle.jce.provider.BouncyCastleProvider",
-    parameters_class: "org.bouncycastle.jcajce.spec.CMCEParameterSpec",
+    specs: "org.bouncycastle.jcajce.spec",
+    frodo: "FrodoKEM",
     format: "der",
     form: "iso",
 };
@@ -32,7 +36,8 @@ const BEFORE_ISO: Release = Release {
     version: "1.84",
     jar_sha256: "64d6c5a6121fcd927152dd182cbed39afe0fda641a970d9bcc0c9cb1858b2731",
     provider_class: "org.bouncycastle.pqc.jcajce.provider.BouncyCastlePQCProvider",
-    parameters_class: "org.bouncycastle.pqc.jcajce.spec.CMCEParameterSpec",
+    specs: "org.bouncycastle.pqc.jcajce.spec",
+    frodo: "Frodo",
     // Its public keys are Botan's.
     format: "botan",
     form: "bouncy-castle-1.84",
@@ -40,13 +45,21 @@ const BEFORE_ISO: Release = Release {
 
 pub fn check(full: bool) -> Result<()> {
     shell::require("javac", &["default-jdk-headless"])?;
-    let mut current = vec!["mceliece460896f".into(), "mceliece6960119pcf".into()];
-    let mut before_iso = vec!["mceliece460896f".into()];
+    let mut current = vec![
+        "mceliece460896f".into(),
+        "mceliece6960119pcf".into(),
+        "FrodoKEM-976-AES".into(),
+    ];
+    let mut before_iso = vec!["mceliece460896f".into(), "eFrodoKEM-640-AES".into()];
     if full {
         current = sets::names(&SIZES[1..], &VARIANTS);
         before_iso = sets::names(&SIZES, &["", "f"]);
+        current.extend(sets::frodo_names(&["", "e"], &[976, 1344]));
+        before_iso.extend(sets::frodo_names(&["e"], &[640, 976, 1344]));
     }
-    CURRENT.build()?.exchange(&current)?;
+    let peer = CURRENT.build()?;
+    peer.exchange(&current)?;
+    peer.exchange_encrypted("FrodoKEM-976-SHAKE")?;
     BEFORE_ISO.build()?.read_keys(&before_iso)
 }
 
@@ -84,12 +97,14 @@ impl Release {
             program: vec![
                 "java".into(),
                 format!("-Dprovider={}", self.provider_class).into(),
-                format!("-Dparameters={}", self.parameters_class).into(),
+                format!("-Dspecs={}", self.specs).into(),
+                format!("-Dfrodo={}", self.frodo).into(),
                 "-cp".into(),
                 env::join_paths([jar, folder])?,
                 "Peer".into(),
             ],
             format: self.format,
+            pem: Some("pem"),
             form: self.form,
         })
     }

@@ -1,12 +1,17 @@
 //! Exchanging keys, ciphertexts and secrets between the `goppa` command and another library.
 //!
-//! A peer is a small program around that library, with three commands on files:
+//! A peer is a small program around that library, with these commands on files:
 //!
 //! ```text
 //! keygen SET PUBLIC SECRET
 //! encap  SET PUBLIC CIPHERTEXT SHARED
 //! decap  SET SECRET (CIPHERTEXT SHARED)...
+//! lock   SET SECRET ENCRYPTED PASSPHRASE
+//! unlock SET ENCRYPTED SECRET PASSPHRASE
 //! ```
+//!
+//! It reads keys as DER and as PEM. `keygen` writes DER, and the same keys as PEM with `.pem` added
+//! to their names. An encrypted key is PEM.
 
 use std::{
     ffi::OsString,
@@ -28,23 +33,53 @@ pub struct Peer {
     pub program: Vec<OsString>,
     /// What `goppa convert --to` calls the format of its keys.
     pub format: &'static str,
+    /// The same for its PEM, unless it has only raw keys and the first three commands.
+    pub pem: Option<&'static str>,
     /// What `goppa inspect --json` calls the form of its secret keys.
     pub form: &'static str,
 }
 
 impl Peer {
-    /// Each side makes a key pair. Under both pairs, each side encapsulates for the other.
+    /// Each side makes a key pair. Under both pairs, each side encapsulates for the other: with
+    /// DER under the peer's, and with PEM, if it reads that, under ours.
     pub fn exchange(&self, sets: &[String]) -> Result<()> {
         self.for_each(sets, "exchanged both ways", |scene| {
             scene.read_their_keys()?;
-            scene.convert("their.key", "copy.key")?;
+            scene.convert("their.key", self.format, "copy.key")?;
             scene.same("copy.key", "their.key")?;
+            self.pem.map_or(Ok(()), |pem| scene.compare_pem(pem))?;
             scene.exchange_under("their")?;
 
             scene.goppa("keygen --public pem.pub --secret pem.key")?;
-            scene.convert("pem.pub", "our.pub")?;
-            scene.convert("pem.key", "our.key")?;
+            let format = self.pem.unwrap_or(self.format);
+            scene.convert("pem.pub", format, "our.pub")?;
+            scene.convert("pem.key", format, "our.key")?;
             scene.exchange_under("our")
+        })
+    }
+
+    /// Each side encrypts a secret key under a passphrase, and the other opens it.
+    pub fn exchange_encrypted(&self, set: &str) -> Result<()> {
+        const PASSPHRASE: &str = "open-sesame";
+        let pem = self.pem.context("this peer has no PEM")?;
+        self.for_each(&[set.into()], "encrypted keys go both ways", |scene| {
+            fs::write(scene.path("words"), PASSPHRASE)?;
+            scene.goppa("keygen --public pem.pub --secret pem.key")?;
+            scene.convert("pem.key", self.format, "plain")?;
+
+            scene.convert("plain --passphrase-file words", pem, "ours")?;
+            scene.peer("unlock", &format!("ours opened {PASSPHRASE}"))?;
+            scene.same("opened", "plain")?;
+
+            scene.peer("lock", &format!("plain theirs {PASSPHRASE}"))?;
+            let report = scene.goppa("inspect theirs --passphrase-file words")?;
+            ensure!(report.contains("under a passphrase"), "it did not encrypt");
+            scene.convert(
+                "theirs --passphrase-file words --decrypt",
+                self.format,
+                "back",
+            )?;
+            scene.same("back", "plain")
         })
     }
 
@@ -92,8 +127,25 @@ impl Scene<'_> {
         ensure!(form == self.peer.form, "its secret key was read as {form}");
 
         self.goppa("pubkey --secret their.key --public rebuilt.pem")?;
-        self.convert("rebuilt.pem", "rebuilt.pub")?;
+        self.convert("rebuilt.pem", self.peer.format, "rebuilt.pub")?;
+        // We do not write the public keys that Bouncy Castle 1.84 has for FrodoKEM.
+        if self.peer.form == "bouncy-castle-1.84" && self.set.contains("Frodo") {
+            self.convert("their.pub", self.peer.format, "copy.pub")?;
+            return self.same("rebuilt.pub", "copy.pub");
+        }
         self.same("rebuilt.pub", "their.pub")
+    }
+
+    /// The peer's PEM is read as its DER is, and is what we write in `format`.
+    fn compare_pem(&self, format: &str) -> Result<()> {
+        for der in ["their.pub", "their.key"] {
+            let pem = format!("{der}.pem");
+            self.convert(&pem, self.peer.format, "copy")?;
+            self.same("copy", der)?;
+            self.convert(der, format, "copy")?;
+            self.same("copy", &pem)?;
+        }
+        Ok(())
     }
 
     /// Both sides use the files `OWNER.pub` and `OWNER.key`, and must reject a damaged ciphertext
@@ -121,10 +173,10 @@ impl Scene<'_> {
         self.same("bad.theirs", "bad.ours")
     }
 
-    /// Converts a key to the peer's format.
-    fn convert(&self, from: &str, to: &str) -> Result<String> {
-        let format = self.peer.format;
-        self.goppa(&format!("convert {from} --to {format} --output {to}"))
+    fn convert(&self, from: &str, format: &str, to: &str) -> Result<String> {
+        self.goppa(&format!(
+            "convert {from} --to {format} --output {to} --force"
+        ))
     }
 
     /// A file that names another set than ours is an error, so the OIDs are checked too.

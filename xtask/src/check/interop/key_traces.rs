@@ -17,7 +17,11 @@ use anyhow::{Context, Result, ensure};
 use tempfile::TempDir;
 
 use crate::shell::{self, Run};
-use crate::{cli, command::Words, vectors};
+use crate::{
+    cli,
+    command::{Words, command},
+    vectors,
+};
 
 /// A saved key, and where the bytes of the raw key lie, in their order, among the headers.
 struct Sample {
@@ -72,6 +76,10 @@ pub fn check(full: bool) -> Result<()> {
     let pem_trace = tracer.compare("PEM", &pem, &to_pem(SMALLEST_SET))?;
     tracer.compare("raw", &in_format("raw")?, &to_pem(SMALLEST_SET))?;
     if full {
+        shell::require("openssl", &["openssl"])?;
+        let [first, second] = in_format("raw")?.map(|key| tracer.as_katzenpost(&key));
+        tracer.compare("Katzenpost", &[first?, second?], &to_pem(SMALLEST_SET))?;
+        tracer.compare_encrypted(&in_format("der")?)?;
         for sample in &SAMPLES {
             let keys = sample.two_keys(&tracer)?;
             tracer.compare(sample.file, &keys, &to_pem("--allow-seedless"))?;
@@ -144,6 +152,43 @@ impl Tracer {
     fn convert(&self, key: &[u8], format: &str) -> Result<Vec<u8>> {
         fs::write(self.folder.path().join("key"), key)?;
         self.output_of(&format!("convert key --to {format} --output=out --force"))
+    }
+
+    fn openssl(&self, line: &str, input: &[u8]) -> Result<Vec<u8>> {
+        fs::write(self.folder.path().join("in"), input)?;
+        let mut openssl = command(&format!("openssl {line} -in in -out out"));
+        openssl.current_dir(&self.folder).run()?;
+        Ok(fs::read(self.folder.path().join("out"))?)
+    }
+
+    fn as_katzenpost(&self, raw: &[u8]) -> Result<Vec<u8>> {
+        let line = |word| format!("-----{word} MCELIECE348864F PRIVATE KEY-----\n").into_bytes();
+        Ok([line("BEGIN"), self.openssl("base64", raw)?, line("END")].concat())
+    }
+
+    /// Two keys under two passphrases, each behind a saved file's header with fewer iterations.
+    fn compare_encrypted(&self, keys: &[Vec<u8>; 2]) -> Result<()> {
+        let mut header = vectors::file("openssl-3.0-mceliece348864f/pbkdf2-sha256.der")?;
+        header.truncate(97);
+        header[46..48].copy_from_slice(&128u16.to_be_bytes());
+        let (salt, iv) = (hex::encode(&header[36..44]), hex::encode(&header[77..93]));
+        let encrypt = format!("enc -aes-256-cbc -iter 128 -S {salt} -iv {iv} -pass file:words");
+        let line = to_pem("--decrypt --passphrase-file=words");
+        let mut traces = Vec::new();
+        for (key, words) in keys.iter().zip(["first words", "other verbs"]) {
+            fs::write(self.folder.path().join("words"), words)?;
+            let file = [&header[..], &self.openssl(&encrypt, key)?].concat();
+            traces.push(self.trace(&file, &line)?);
+        }
+        ensure!(
+            traces[0] == traces[1],
+            "the trace depends on the key or its passphrase"
+        );
+        println!(
+            "encrypted: one trace of {} events for two keys",
+            traces[0].events
+        );
+        Ok(())
     }
 
     /// The input is missing, so the command stops before its progress bar, which branches on the

@@ -20,6 +20,7 @@ pub fn check(full: bool) -> Result<()> {
             name: name.into(),
             program: vec![program.into(), name.into()],
             format: "raw",
+            pem: None,
             form: "specification",
         };
         peer.exchange(&sets::names(&SIZES, variants))?;

@@ -9,7 +9,7 @@ use crate::cross::Toolchain;
 use crate::shell::{self, Run};
 
 /// The features that need an operating system. Every other must build without one.
-const HOSTED_FEATURES: [&str; 2] = ["getrandom", "rayon"];
+const HOSTED_FEATURES: [&str; 3] = ["getrandom", "passphrase", "rayon"];
 
 pub fn check(full: bool) -> Result<()> {
     wasm(full)?;

@@ -76,6 +76,7 @@ pub fn check(_full: bool) -> Result<()> {
     script.arg(cli::build()?);
     let operations = [&OPERATIONS[..], &["files"]].concat();
     scan(&script, &BOTH_SCHEMES, &operations)?;
+    scan(&script, &BOTH_SCHEMES[1..], &["lock", "unlock"])?;
     let plugin = ["age-plugin-wrap", "age-plugin-unwrap"];
     let operations = [&AGE_OPERATIONS[..], &plugin].concat();
     scan(&script, &AGE_SETS, &operations)

@@ -1,4 +1,4 @@
-// Botan as a peer: see exchange.rs for the commands. Keys are DER.
+// Botan as a peer: see exchange.rs for the commands.
 
 #include "botan_all.h"
 
@@ -19,13 +19,27 @@ void write(const std::string& path, std::span<const uint8_t> bytes) {
   file.write(reinterpret_cast<const char*>(bytes.data()), std::ssize(bytes));
 }
 
+void write_text(const std::string& path, const std::string& text) {
+  write(path, std::vector<uint8_t>(text.begin(), text.end()));
+}
+
 void run(const std::vector<std::string>& args) {
   Botan::System_RNG random;
   const std::string &command = args.at(0), &set = args.at(1);
   if (command == "keygen") {
-    const std::string name = set.substr(std::string_view("mceliece").size());
-    const auto key = Botan::create_private_key("ClassicMcEliece", random, name);
+    const std::string_view prefix = "mceliece";
+    const auto key = set.starts_with(prefix)
+                         ? Botan::create_private_key("ClassicMcEliece", random, set.substr(prefix.size()))
+                         : Botan::create_private_key("FrodoKEM", random, set);
     write(args.at(2), Botan::X509::BER_encode(*key));
+    write(args.at(3), Botan::PKCS8::BER_encode(*key));
+    write_text(args.at(2) + ".pem", Botan::X509::PEM_encode(*key));
+    write_text(args.at(3) + ".pem", Botan::PKCS8::PEM_encode(*key));
+  } else if (command == "lock") {
+    const auto key = Botan::PKCS8::load_key(read(args.at(2)));
+    write_text(args.at(3), Botan::PKCS8::PEM_encode(*key, random, args.at(4)));
+  } else if (command == "unlock") {
+    const auto key = Botan::PKCS8::load_key(read(args.at(2)), args.at(4));
     write(args.at(3), Botan::PKCS8::BER_encode(*key));
   } else if (command == "encap") {
     const auto key = Botan::X509::load_key(read(args.at(2)));
