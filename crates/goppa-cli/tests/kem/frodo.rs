@@ -98,6 +98,9 @@ fn inspect_and_convert_do_not_ask_for_a_seed() {
         });
         if kind == "secret" {
             key["lacks_seed"] = false.into();
+            key["encrypted"] = false.into();
+        } else {
+            key["unverified_certificate"] = false.into();
         }
         let report = folder.ok(&format!("inspect {SET} {file} --json"));
         assert_eq!(json_of(&report), json!({ "keys": [key] }));
