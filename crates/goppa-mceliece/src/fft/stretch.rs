@@ -31,15 +31,15 @@ const fn reverse(index: usize, count: usize) -> usize {
     index.reverse_bits() >> (usize::BITS - count.ilog2())
 }
 
-/// Whether a row is one pair. Each lane of its second block then takes the run that follows that of
-/// the same lane of the first, and the two runs are read and written as one.
-const fn has_joined_runs<V: Vector>() -> bool {
-    blocks_per_row::<V>() == 2
+/// Whether a row is one pair, and a lane has room for two runs. Each lane of the second block then takes
+/// the run that follows that of the same lane of the first, and the two are read and written as one.
+const fn has_joined_runs<V: Vector>(m: usize) -> bool {
+    blocks_per_row::<V>() == 2 && 2 * rows::<V>(m) <= 32
 }
 
 /// Bytes in a run, or in two that are joined.
 const fn run_len<V: Vector>(m: usize) -> usize {
-    (rows::<V>(m) << has_joined_runs::<V>() as usize) / 8
+    (rows::<V>(m) << has_joined_runs::<V>(m) as usize) / 8
 }
 
 /// The bytes of a plane that hold the run of a lane. With fewer constants, lanes share runs.
@@ -73,7 +73,7 @@ pub fn stretch<V: Vector, const M: usize>(
             let mut runs = [[V::zero(); M]; 2];
             for (i, plane) in constants.0.iter().enumerate() {
                 let mut pair = [V::zero(); 2];
-                unroll!(2 - has_joined_runs::<V>() as usize, |side| {
+                unroll!(2 - has_joined_runs::<V>(M) as usize, |side| {
                     let lanes = bytemuck::bytes_of_mut(&mut pair[side])
                         .as_chunks_mut::<4>()
                         .0;
@@ -82,7 +82,7 @@ pub fn stretch<V: Vector, const M: usize>(
                         lanes[lane][..run_len::<V>(M)].copy_from_slice(&plane[run]);
                     });
                 });
-                if has_joined_runs::<V>() {
+                if has_joined_runs::<V>(M) {
                     pair[1] = pair[0].shift_down(rows);
                 }
                 all_trades::<V, M, true>(&mut pair, depth);
@@ -126,10 +126,10 @@ pub fn fold<V: Vector, const M: usize>(
             for (i, plane) in planes.iter_mut().enumerate() {
                 let mut pair = [values[first][i], values[first + 1][i]];
                 all_trades::<V, M, false>(&mut pair, depth);
-                if has_joined_runs::<V>() {
+                if has_joined_runs::<V>(M) {
                     pair[0] = merge(pair[0], pair[1], rows);
                 }
-                unroll!(2 - has_joined_runs::<V>() as usize, |side| {
+                unroll!(2 - has_joined_runs::<V>(M) as usize, |side| {
                     // A run that is shorter than a lane is still there in several parts.
                     let mut runs = pair[side];
                     unroll!(2, |step| {
