@@ -123,10 +123,13 @@ mod terminal {
         let (mut screen, program) = terminal();
         let mut command = folder.command(line);
         let take_terminal = || {
+            // A shell starts its background jobs with Ctrl-C ignored, and these tests may be one.
+            // SAFETY: the default action needs no handler.
+            unsafe { libc::signal(libc::SIGINT, libc::SIG_DFL) };
             process::setsid()?;
             Ok(process::ioctl_tiocsctty(stdio::stdin())?)
         };
-        // SAFETY: the closure makes two system calls, and touches no memory that is shared.
+        // SAFETY: the closure makes three system calls, and touches no memory that is shared.
         unsafe { command.pre_exec(take_terminal) };
         let child = command
             .stdin(program)
