@@ -1,4 +1,4 @@
-//! Libraries from Debian's unstable suite, unpacked into the cache. The system stays as it was.
+//! Debian's packages, of any suite and architecture, unpacked into the cache. The system stays as it was.
 
 use std::{fs, path::PathBuf, process::Command};
 
@@ -8,10 +8,10 @@ use crate::command::{Words, command};
 use crate::conda::{cache, lock_cache};
 use crate::shell::Run;
 
-/// The folder that holds the current shared libraries of `packages`.
-pub fn unstable_libraries(packages: &[&str]) -> Result<PathBuf> {
+/// The root of the files of `packages`.
+pub fn unpacked(suite: &str, architecture: &str, packages: &[&str]) -> Result<PathBuf> {
     let _lock = lock_cache()?;
-    let unpacked = cache()?.join(packages.join("+"));
+    let unpacked = cache()?.join(format!("{}-{architecture}", packages.join("+")));
     if !unpacked.exists() {
         let state = tempfile::tempdir_in(cache()?)?;
         let state = state.path();
@@ -23,7 +23,7 @@ pub fn unstable_libraries(packages: &[&str]) -> Result<PathBuf> {
             .context("apt knows no Debian mirror")?;
         fs::write(
             state.join("sources.list"),
-            format!("deb {mirror} unstable main\n"),
+            format!("deb {mirror} {suite} main\n"),
         )?;
         fs::create_dir_all(state.join("lists/partial"))?;
         let apt = || {
@@ -31,10 +31,14 @@ pub fn unstable_libraries(packages: &[&str]) -> Result<PathBuf> {
             for (option, path) in [
                 ("Etc::SourceList", "sources.list"),
                 ("State::Lists", "lists"),
+                // No file: what the system has installed does not count.
+                ("State::Status", "status"),
                 ("Cache", ""),
             ] {
                 apt.arg(format!("-oDir::{option}={}", state.join(path).display()));
             }
+            apt.arg(format!("-oAPT::Architecture={architecture}"));
+            apt.arg(format!("-oAPT::Architectures={architecture}"));
             apt.current_dir(state);
             apt
         };
@@ -54,5 +58,5 @@ pub fn unstable_libraries(packages: &[&str]) -> Result<PathBuf> {
         }
         fs::rename(state.join("root"), &unpacked)?;
     }
-    Ok(unpacked.join("usr/lib/x86_64-linux-gnu"))
+    Ok(unpacked)
 }

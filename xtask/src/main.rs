@@ -16,6 +16,7 @@ mod git;
 mod hardware;
 mod install;
 mod measure;
+mod peers;
 mod python;
 mod qemu;
 mod sets;

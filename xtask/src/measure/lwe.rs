@@ -1,24 +1,17 @@
 //! The matrix kernels, Lizard and FrodoKEM: times on x86-64, and instructions on ARM under QEMU.
-//! The programs are in `bench/lwe`.
+//! The programs for the first two are in `bench/lwe`.
 
 use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 
-use super::{Figures, Report, printed_by, under, x86};
+use super::{Figures, Report, frodo, printed_by, under, x86};
 use crate::arm::Arm;
 use crate::command::Words;
 use crate::qemu::{Detail, Region};
-use crate::shell;
+use crate::{sets, shell};
 
 /// The paper's four shapes, named as Lizard's sets.
 const SHAPES: [&str; 4] = ["N536", "N663", "N816", "N952"];
-
-fn frodo_sets() -> Vec<String> {
-    let names = ["", "e"].map(|prefix| {
-        [640, 976, 1344].map(|n| ["AES", "SHAKE"].map(|by| format!("{prefix}FrodoKEM-{n}-{by}")))
-    });
-    names.as_flattened().as_flattened().to_vec()
-}
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -43,27 +36,43 @@ pub fn measure(options: &Options) -> Result<Report> {
     let Options { on, only } = options;
     let wanted = |any: &[Platform]| on.is_empty() || on.iter().any(|each| any.contains(each));
     let shapes = Vec::from_iter(SHAPES.into_iter().filter(|name| name.contains(only)));
-    let on_x86 = wanted(&[Platform::X86]);
+    let sets = sets::frodo_names(&["", "e"], &[640, 976, 1344]);
+    let has_sets = sets.iter().any(|name| name.contains(only));
+    let (x86, v8) = (Platform::X86, Platform::Aarch64);
     ensure!(
-        !shapes.is_empty() || on_x86 && frodo_sets().iter().any(|name| name.contains(only)),
-        "no name contains {only:?}: there are {}, and on x86 sets such as FrodoKEM-640-AES",
+        !shapes.is_empty() || has_sets && wanted(&[x86, v8, Platform::Arm]),
+        "no name contains {only:?}: there are {}, and but for ARMv7 sets such as FrodoKEM-640-AES",
         SHAPES.join(", ")
     );
 
     let (mut figures, mut nature) = (Figures::new(), Vec::new());
-    if on_x86 {
-        figures = race(only)?;
-        nature.push(format!("x86: times on {}.", x86::machine(&figures)));
+    if wanted(&[x86]) {
+        if !shapes.is_empty() {
+            figures.extend(race(only)?);
+        }
+        if has_sets {
+            figures.extend(frodo::race(only)?);
+        }
+        nature.push(format!(
+            "x86: times on {}. A speedup is over the fastest peer, and a gain over our single call.",
+            x86::machine(&figures)
+        ));
     }
-    for platform in [Platform::Armv7, Platform::Aarch64] {
-        if shapes.is_empty() || !wanted(&[platform, Platform::Arm]) {
+    for platform in [Platform::Armv7, v8] {
+        let has_sets = has_sets && platform == v8;
+        if shapes.is_empty() && !has_sets || !wanted(&[platform, Platform::Arm]) {
             continue;
         }
         let arm = match platform {
             Platform::Armv7 => Arm::v7()?,
             _ => Arm::v8()?,
         };
-        count(&arm, &shapes, &mut figures)?;
+        if !shapes.is_empty() {
+            count(&arm, &shapes, &mut figures)?;
+        }
+        if has_sets {
+            figures.extend(frodo::count(&arm, only)?);
+        }
         let (title, rustc) = (arm.title, arm.toolchain.version()?);
         nature.push(format!("{title}: counts under QEMU, built by {rustc}."));
     }
@@ -72,11 +81,6 @@ pub fn measure(options: &Options) -> Result<Report> {
 
 fn race(only: &str) -> Result<Figures> {
     shell::require("cc", &["gcc", "libc6-dev"])?;
-    // The crate oqs builds its C with CMake, and its bindings with libclang.
-    shell::require("make", &["make"])?;
-    shell::require("c++", &["g++"])?;
-    shell::require("cmake", &["cmake"])?;
-    shell::require("clang", &["clang", "libclang-dev"])?;
     let mut race = shell::cargo("bench/lwe");
     race.words("run --release --locked --features=race --bin=race --");
     printed_by(race.arg(format!("--only={only}")))

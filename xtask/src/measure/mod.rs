@@ -5,6 +5,7 @@ pub mod age;
 mod chart;
 pub mod cortex_m4;
 pub mod decoder;
+mod frodo;
 pub mod kem_core;
 pub mod lwe;
 pub mod python;

@@ -28,8 +28,8 @@ pub struct Options {
 pub fn measure(options: &Options) -> Result<Report> {
     shell::require("cc", &["gcc", "libc6-dev"])?;
     let mut bench = shell::cargo("bench");
-    let peer = debian::unstable_libraries(&["libmceliece1", "librandombytes1"])?;
-    bench.env("LD_LIBRARY_PATH", peer);
+    let peer = debian::unpacked("unstable", "amd64", &["libmceliece1", "librandombytes1"])?;
+    bench.env("LD_LIBRARY_PATH", peer.join("usr/lib/x86_64-linux-gnu"));
     bench.words("run --release --locked --");
     bench.args(options.size.iter().map(|size| format!("--size={size}")));
     for operation in &options.operation {

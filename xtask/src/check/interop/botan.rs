@@ -1,21 +1,14 @@
-//! Botan 3, built from the sources in the crate `botan-src`, which `checks/Cargo.lock` pins.
+//! Botan 3, built from the sources in the crate `botan-src`.
 
-use std::{
-    fs,
-    path::{Path, PathBuf},
-    process::Command,
-};
+use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use super::exchange::Peer;
-use crate::command::{Words, command, package};
+use crate::command::command;
+use crate::peers::{self, BOTAN};
 use crate::sets::{self, SIZES};
 use crate::shell::{self, Run};
-
-const RELEASE: &str = "Botan-3.13.0";
-const MODULES: &str = "classic_mceliece,frodokem,frodokem_aes,pbes2,sha2_32,sha2_64,system_rng";
-const COMPILER_FLAGS: [&str; 2] = ["-std=c++20", "-O1"];
 
 pub fn check(full: bool) -> Result<()> {
     if !full {
@@ -23,7 +16,7 @@ pub fn check(full: bool) -> Result<()> {
         return Ok(());
     }
     let peer = Peer {
-        name: RELEASE.replace('-', " "),
+        name: BOTAN.replace('-', " "),
         program: vec![build()?.into()],
         format: "botan",
         pem: Some("botan-pem"),
@@ -37,44 +30,11 @@ pub fn check(full: bool) -> Result<()> {
 }
 
 fn build() -> Result<PathBuf> {
-    shell::require("g++", &["g++"])?;
-    let parent = shell::target("").join("interop");
-    let folder = parent.join(RELEASE);
-    let stamp = folder.join("modules.txt");
-    if fs::read_to_string(&stamp).ok().as_deref() != Some(MODULES) {
-        build_library(&parent)?;
-        fs::write(stamp, MODULES)?;
-    }
-    Command::new("g++")
-        .args(COMPILER_FLAGS)
-        .words("-I. -o peer botan_all.o")
+    let prefix = peers::X86.botan()?;
+    command("g++ -std=c++20 -O1 -Iinclude -o botan-peer")
         .arg(shell::root().join("xtask/src/check/interop/peers/botan.cpp"))
-        .current_dir(&folder)
+        .arg("lib/libbotan.a")
+        .current_dir(&prefix)
         .run()?;
-    Ok(folder.join("peer"))
-}
-
-/// Only the modules that the peer needs, as one file: the whole library takes many minutes.
-fn build_library(parent: &Path) -> Result<()> {
-    shell::require("python3", &["python3"])?;
-    shell::require("xz", &["xz-utils"])?;
-    fs::create_dir_all(parent)?;
-    let mut tar = command("tar -xf");
-    tar.arg(archive()?).current_dir(parent).run()?;
-    command("python3 configure.py --amalgamation --minimized-build")
-        .arg(format!("--enable-modules={MODULES}"))
-        .words("--build-targets=static --without-documentation")
-        .current_dir(parent.join(RELEASE))
-        .read()?;
-    Command::new("g++")
-        .args(COMPILER_FLAGS)
-        .args(["-c", "botan_all.cpp"])
-        .current_dir(parent.join(RELEASE))
-        .run()
-}
-
-fn archive() -> Result<PathBuf> {
-    let package = package("bench", "--locked", "botan-src")?;
-    let manifest = package["manifest_path"].as_str().context("no manifest")?;
-    Ok(Path::new(manifest).with_file_name(format!("vendor/{RELEASE}.tar.xz")))
+    Ok(prefix.join("botan-peer"))
 }

@@ -1,17 +1,16 @@
-//! Times the kernels, Lizard and FrodoKEM on x86-64, and prints the figures as one JSON object.
+//! Times the kernels and Lizard on x86-64, and prints the figures as one JSON object.
 
-mod frodo;
 mod kernels;
 mod peak;
 
 use std::process::ExitCode;
 
 use clap::Parser;
-use goppa::{Backend, ParameterSet};
+use goppa::Backend;
 
 #[derive(Parser)]
 struct Options {
-    /// Measure only the subjects whose names contain this, such as N536 or eFrodoKEM-976
+    /// Measure only the shapes whose names contain this, such as N536
     #[arg(long, default_value = "")]
     only: String,
 }
@@ -26,11 +25,6 @@ fn main() -> ExitCode {
     for &shape in goppa_bench_lwe::SHAPES {
         if format!("N{}", shape.n).contains(&only) {
             kernels::measure(shape, &mut figures);
-        }
-    }
-    for &set in ParameterSet::ALL {
-        if set.name().contains("FrodoKEM") && set.name().contains(&only) {
-            frodo::measure(set, &mut figures);
         }
     }
     println!("{}", serde_json::to_string_pretty(&figures).unwrap());
