@@ -32,12 +32,7 @@ static void single(scene s, const goppa_prepared *prepared) {
 }
 
 static void streamed(scene s, const goppa_prepared *prepared) {
-    goppa_stream *stream = (goppa_stream *)&s;
-    if (strstr(goppa_set_name(s.set), "FrodoKEM")) {
-        EXPECT(GOPPA_ERROR_UNSUPPORTED, goppa_stream_new(s.set, &stream));
-        CHECK(!stream);
-        return;
-    }
+    goppa_stream *stream;
     OK(goppa_stream_new(s.set, &stream));
     OK(goppa_stream_absorb(stream, NULL, 0));
     for (size_t done = 0, len = 1; done < s.public_key.len; done += len, len += 37) {
@@ -62,6 +57,23 @@ static void batch(scene s, const goppa_prepared *prepared) {
     free_scene(many);
 }
 
+static void to_a_prepared_key(scene s, const goppa_prepared *prepared) {
+    goppa_prepared_public *to = (goppa_prepared_public *)&s;
+    EXPECT(GOPPA_ERROR_PUBLIC_KEY_LENGTH, goppa_prepared_public_new(s.set, &to, ARG(s.ciphertext)));
+    CHECK(!to);
+    EXPECT(GOPPA_ERROR_NULL, goppa_prepared_public_encapsulate_batch(to, ARG(s.ciphertext), ARG(s.sent)));
+    OK(goppa_prepared_public_new(s.set, &to, ARG(s.public_key)));
+    goppa_wipe(ARG(s.public_key));
+    for (size_t count = 1; count <= 3; count += 2) {
+        scene some = new_scene(s.set, count);
+        OK(goppa_prepared_public_encapsulate_batch(to, ARG(some.ciphertext), ARG(some.sent)));
+        OK(goppa_prepared_decapsulate_batch(prepared, ARG(some.received), ARG(some.ciphertext)));
+        CHECK(same(some.sent, some.received));
+        free_scene(some);
+    }
+    goppa_prepared_public_free(to);
+}
+
 static void *every_call(void *set) {
     scene s = new_scene(set, 1);
     keys(s);
@@ -77,6 +89,7 @@ static void *every_call(void *set) {
     single(s, prepared);
     streamed(s, prepared);
     batch(s, prepared);
+    to_a_prepared_key(s, prepared);
     goppa_prepared_free(prepared);
     free_scene(s);
     return NULL;

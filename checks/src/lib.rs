@@ -66,11 +66,11 @@ pub fn title(kem: Kem) -> String {
     format!("{} on {}", kem.set(), kem.backend())
 }
 
-/// The calls of a FrodoKEM set that are traced. The others only repeat the three operations, so
-/// the slow tier makes them with the faster generator alone.
+/// The calls of a FrodoKEM set that are traced. The generator of A makes no difference to the others
+/// that it does not make to these three, so the slow tier makes them with the faster one alone.
 pub fn frodo_calls(set: ParameterSet, full: bool) -> Vec<Call> {
     if full && set.name().ends_with("AES") {
-        return Call::all(set).collect();
+        return Call::ALL.to_vec();
     }
     vec![Call::Generate, Call::Encapsulate, Call::Decapsulate]
 }

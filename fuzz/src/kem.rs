@@ -72,13 +72,11 @@ fn encapsulate(choices: &mut Choices, kem: Kem, genuine: &Genuine) {
     if let Ok(key) = PublicKey::borrowed(kem, &bytes) {
         let (count, singles) = (choices.below(20), &mut *random());
         let singles = (0..count).map(|_| key.encapsulate_with(singles)).collect();
-        assert_eq!(key.encapsulate_batch_with(count, &mut *random()), singles);
+        for key in [key.prepare(), key] {
+            assert_eq!(key.encapsulate_batch_with(count, &mut *random()), singles);
+        }
     }
 
-    let start = Encapsulation::start(kem, &mut *random(), workspace).map(drop);
-    if matches!(start, Err(Error::Unsupported { .. })) {
-        return;
-    }
     let piece_len = 16 + choices.below(1 << 16);
     let (head, rest) = bytes.split_at(choices.below(bytes.len() + 1));
     check(&mut |ciphertext, shared| {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use goppa::{
     Backend, Error, Kem, Operation, ParameterSet, Random,
-    slices::{self, Encapsulation, PreparedKey},
+    slices::{self, Encapsulation, PreparedKey, PreparedPublicKey},
 };
 
 pub fn is_frodo(set: ParameterSet) -> bool {
@@ -38,6 +38,7 @@ pub enum Call {
     Encapsulate,
     EncapsulateStreamed,
     EncapsulateBatch,
+    EncapsulatePrepared,
     Decapsulate,
     Prepare,
     DecapsulatePrepared,
@@ -45,24 +46,19 @@ pub enum Call {
 }
 
 impl Call {
-    const ALL: [Self; 10] = [
+    pub const ALL: [Self; 11] = [
         Self::Generate,
         Self::CheckSecretKey,
         Self::RebuildPublicKey,
         Self::Encapsulate,
         Self::EncapsulateStreamed,
         Self::EncapsulateBatch,
+        Self::EncapsulatePrepared,
         Self::Decapsulate,
         Self::Prepare,
         Self::DecapsulatePrepared,
         Self::DecapsulateBatch,
     ];
-
-    /// Every call that `set` offers.
-    pub fn all(set: ParameterSet) -> impl Iterator<Item = Self> {
-        let is_offered = move |&call: &Self| call != Self::EncapsulateStreamed || !is_frodo(set);
-        Self::ALL.into_iter().filter(is_offered)
-    }
 }
 
 /// Makes the library call that it is handed, once, and observes it.
@@ -205,6 +201,14 @@ impl Scene {
                 step(watch, || {
                     slices::encapsulate_batch(kem, public, random, ciphertexts, sent, workspace)
                 });
+            }
+            Call::EncapsulatePrepared => {
+                let (ciphertext, sent) = (erased(&mut ciphertexts[one]), erased(&mut sent[key]));
+                let to = PreparedPublicKey::new(kem, public, prepared, workspace).unwrap();
+                step(watch, || {
+                    to.encapsulate(random, ciphertext, sent, workspace)
+                });
+                erased(prepared);
             }
             Call::Decapsulate => {
                 let received = erased(&mut received[key]);

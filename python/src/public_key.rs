@@ -70,6 +70,12 @@ impl PublicKey {
         key.map(Self).map_err(raise)
     }
 
+    /// The same key, with the work that all encapsulations to it share already done. Only FrodoKEM
+    /// gains, for up to 3.6 MB.
+    fn prepare(&self, py: Python<'_>) -> Self {
+        Self(py.detach(|| self.0.prepare()))
+    }
+
     /// Returns a ciphertext and the shared secret that it carries.
     fn encapsulate(&self, py: Python<'_>) -> PyResult<(Vec<u8>, Py<SharedSecret>)> {
         let (ciphertext, shared) = py.detach(|| self.0.encapsulate()).map_err(raise)?;

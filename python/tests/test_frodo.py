@@ -85,3 +85,11 @@ def test_a_certificate_and_an_encrypted_key_of_bouncy_castle(vectors):
     assert goppa.SecretKey.decode(again, passphrase=bytearray(b"s\xc3\xa9same")) == secret
     with pytest.raises(goppa.UnsupportedError, match="not raw"):
         secret.encode("raw", passphrase="words")
+
+
+def test_a_prepared_public_key_is_the_same_key(vectors):
+    public, secret = record_0_keys(vectors, "FrodoKEM-640-AES")
+    prepared = public.prepare()
+    assert prepared == public
+    for ciphertext, shared in [prepared.encapsulate(), *prepared.encapsulate_batch(3)]:
+        assert secret.decapsulate(ciphertext) == shared

@@ -32,7 +32,7 @@ fn check(kem: Kem) {
         mark_public(&mut scene.received);
         assert!(scene == *expected, "{call:?} gave other bytes");
     };
-    for call in Call::all(kem.set()) {
+    for call in Call::ALL {
         play(call, &expected);
     }
     // The second ciphertext is a rejected one. Put it first, where single calls take it.

@@ -17,9 +17,11 @@ fn main() {
         kernels(kem, secrets);
         let scenes = retries::scenes(kem, secrets);
         let seeded = retries::with_key_seeds(kem, scenes.clone());
-        for call in Call::all(kem.set()) {
+        for call in Call::ALL {
             match call {
                 Call::Generate => marked_call(kem, call, &seeded),
+                // It is a plain encapsulation in Classic McEliece.
+                Call::EncapsulatePrepared => {}
                 // Key generation has run the same code, and it is slow.
                 Call::RebuildPublicKey if !has_flag("--full") => {}
                 _ => marked_call(kem, call, &scenes),

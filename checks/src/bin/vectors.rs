@@ -47,7 +47,7 @@ fn same_calls_as(peer: Backend, kem: Kem) {
     let expected = Scene::new(set.with_backend(peer).unwrap(), 0, batch_len(set));
     let (mut scene, mut workspace) = (expected.clone(), expected.workspace());
     // The vectors have tried key generation.
-    for call in Call::all(set).filter(|&call| call != Call::Generate) {
+    for call in Call::ALL.into_iter().filter(|&call| call != Call::Generate) {
         scene.play(call, kem.backend(), &mut workspace, &mut |call| call());
         assert!(scene == expected, "{set}: {call:?} gave other bytes");
     }

@@ -86,8 +86,15 @@ impl Mask {
     /// Whether two strings of one length are equal.
     #[inline]
     pub fn same_bytes(a: &[u8], b: &[u8]) -> Self {
-        let pairs = a.iter().zip(b);
-        Self::zero(pairs.fold(0, |sum, (a, b)| opaque(sum | usize::from(a ^ b))) as u32)
+        let ((a, a_rest), (b, b_rest)) = (a.as_chunks(), b.as_chunks());
+        let mut sum = 0;
+        for (a, b) in a.iter().zip(b) {
+            sum = opaque(sum | (u32::from_ne_bytes(*a) ^ u32::from_ne_bytes(*b)) as usize);
+        }
+        for (a, b) in a_rest.iter().zip(b_rest) {
+            sum = opaque(sum | usize::from(a ^ b));
+        }
+        Self::zero(sum as u32)
     }
 
     /// The 32 equal bits.

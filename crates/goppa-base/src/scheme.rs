@@ -42,6 +42,8 @@ pub struct Lengths {
     pub shared_secret: usize,
     pub seed: usize,
     pub prepared_key: usize,
+    /// What [`Scheme::prepare_public`] writes, which may be nothing.
+    pub prepared_public_key: usize,
     pub generate_workspace: usize,
     pub encapsulate_workspace: usize,
     pub encapsulate_batch_workspace: usize,
@@ -53,8 +55,6 @@ pub struct Lengths {
     pub shortest_decapsulate_batch: usize,
     /// If the scheme has [`Scheme::expand`]: its output, and its workspace.
     pub expansion: Option<[usize; 2]>,
-    /// Whether the scheme has [`Scheme::start`] and the two calls after it.
-    pub streams: bool,
     /// The most ciphertexts that may be made for one key. This is a count, not a length.
     pub max_ciphertexts: usize,
 }
@@ -123,21 +123,42 @@ pub trait Scheme: Copy {
         workspace: &mut [u8],
     ) -> Outcome;
 
+    /// Does the work that depends on the public key alone, in encapsulation's workspace. The result
+    /// serves this back end only, and at an address of the same alignment.
+    #[inline]
+    fn prepare_public(
+        self,
+        _cpu: Cpu,
+        _public: &[u8],
+        _prepared: &mut [u8],
+        _workspace: &mut [u8],
+    ) {
+    }
+
+    /// [`Self::encapsulate_batch`], given the key and what [`Self::prepare_public`] made of it. One
+    /// ciphertext needs only the workspace of a single encapsulation.
+    #[inline]
+    fn encapsulate_prepared(
+        self,
+        cpu: Cpu,
+        [public, _prepared]: [&[u8]; 2],
+        random: &mut Random,
+        ciphertexts: &mut [u8],
+        shared: &mut [u8],
+        workspace: &mut [u8],
+    ) -> Outcome {
+        self.encapsulate_batch(cpu, public, random, ciphertexts, shared, workspace)
+    }
+
     /// Begins an encapsulation to a key that comes in pieces. Its secrets stay in `state`, which is
     /// encapsulation's workspace, and which the caller must wipe in the end.
-    fn start(self, _cpu: Cpu, _random: &mut Random, _state: &mut [u8]) -> Outcome {
-        unreachable!()
-    }
+    fn start(self, cpu: Cpu, random: &mut Random, state: &mut [u8]) -> Outcome;
 
     /// Takes the next piece of the key, which begins at `offset`.
-    fn absorb(self, _cpu: Cpu, _offset: usize, _piece: &[u8], _state: &mut [u8]) -> Outcome {
-        unreachable!()
-    }
+    fn absorb(self, cpu: Cpu, offset: usize, piece: &[u8], state: &mut [u8]) -> Outcome;
 
     /// Ends the encapsulation, once the whole key has been absorbed.
-    fn finish(self, _cpu: Cpu, _ciphertext: &mut [u8], _shared: &mut [u8], _state: &mut [u8]) {
-        unreachable!()
-    }
+    fn finish(self, cpu: Cpu, ciphertext: &mut [u8], shared: &mut [u8], state: &mut [u8]);
 
     /// Writes the shared secret, which for a wrong ciphertext is the rejection secret.
     fn decapsulate(
@@ -149,7 +170,8 @@ pub trait Scheme: Copy {
         workspace: &mut [u8],
     ) -> Outcome;
 
-    /// Does the work that depends on the key alone. The result serves this back end only.
+    /// Does the work that depends on the key alone. The result serves this back end only, and at
+    /// an address of the same alignment.
     fn prepare(self, cpu: Cpu, secret: &[u8], prepared: &mut [u8], workspace: &mut [u8]);
 
     /// Decapsulates any number of ciphertexts, back to back, with a key from [`Self::prepare`].

@@ -12,7 +12,7 @@ impl<'a> Workspace<'a> {
     /// All of `bytes` from the first aligned one on.
     #[inline]
     pub fn new(bytes: &'a mut [u8]) -> Self {
-        let skip = bytes.as_ptr().addr().wrapping_neg() % WIDEST;
+        let skip = bytes.len() - aligned_part(bytes).len();
         Self(&mut bytes[skip..])
     }
 
@@ -49,6 +49,12 @@ impl<'a> Workspace<'a> {
     pub fn lend(&mut self) -> Workspace<'_> {
         Workspace(self.0)
     }
+}
+
+/// All of `bytes` from the first aligned one on, which is where a [`Workspace`] on them begins.
+#[inline]
+pub fn aligned_part(bytes: &[u8]) -> &[u8] {
+    &bytes[bytes.as_ptr().addr().wrapping_neg() % WIDEST..]
 }
 
 /// What a field of a [`layout!`](crate::layout) can be.

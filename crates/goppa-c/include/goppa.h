@@ -66,7 +66,8 @@ typedef struct goppa_set goppa_set;
 
 /* Finds a set by a name such as "mceliece6688128f", "Classic-McEliece-6688128f" or "FrodoKEM-976-AES",
  * in any letter case. An eFrodoKEM key is for fewer than 256 ciphertexts in its life.
- * `backend` is NULL for the fastest that this CPU runs, or "portable", "avx2", "avx512", "gfni" or "neon". */
+ * `backend` is NULL for the fastest that this CPU runs, or one of "portable", "avx2", "avx512", "gfni"
+ * and "neon". */
 GOPPA_MUST_CHECK goppa_status goppa_set_find(const goppa_set **set, const char *name, const char *backend);
 
 /* Lists the sets: NULL once `index` is past the last. The order may change between versions. */
@@ -162,13 +163,28 @@ GOPPA_MUST_CHECK goppa_status goppa_prepared_decapsulate_batch(const goppa_prepa
 /* Wipes and frees the key. NULL is allowed. */
 void goppa_prepared_free(goppa_prepared *prepared);
 
+/* Likewise a public key. Only FrodoKEM gains from it. */
+typedef struct goppa_prepared_public goppa_prepared_public;
+
+/* The prepared key does not refer to `public_key` afterwards. */
+GOPPA_MUST_CHECK goppa_status goppa_prepared_public_new(const goppa_set *set,
+    goppa_prepared_public **prepared,
+    const uint8_t *public_key, size_t public_key_len);
+
+/* As goppa_encapsulate_batch. A batch of one costs no more than a single call. */
+GOPPA_MUST_CHECK goppa_status goppa_prepared_public_encapsulate_batch(const goppa_prepared_public *prepared,
+    uint8_t *ciphertexts, size_t ciphertexts_len,
+    uint8_t *shared, size_t shared_len);
+
+/* Frees the key. NULL is allowed. */
+void goppa_prepared_public_free(goppa_prepared_public *prepared);
+
 /* ---- Streamed encapsulation ---- */
 
-/* One encapsulation to a public key that arrives in pieces and is never stored. */
+/* One encapsulation to a public key that arrives in pieces. Classic McEliece never stores the key. */
 typedef struct goppa_stream goppa_stream;
 
-/* Draws all the randomness, so after a fork only one process may go on with an open stream.
- * FrodoKEM hashes its key before using it, so it gives GOPPA_ERROR_UNSUPPORTED. */
+/* Draws all the randomness, so after a fork only one process may go on with an open stream. */
 GOPPA_MUST_CHECK goppa_status goppa_stream_new(const goppa_set *set, goppa_stream **stream);
 
 /* Takes the key's next piece, of any size. Going past the key's end fails for good. */

@@ -15,6 +15,7 @@ mod exchange;
 mod keys;
 mod memory;
 mod prepared;
+mod prepared_public;
 mod set;
 mod status;
 mod stream;

@@ -24,6 +24,7 @@ impl Params {
             shared_secret: SHARED_SECRET_LEN,
             seed: SEED_LEN,
             prepared_key: weights_len(self) + self.secret_key_len(),
+            prepared_public_key: 0,
             generate_workspace: unaligned(KeyGenRoom::len(self)),
             encapsulate_workspace: unaligned(EncapRoom::len(self)),
             encapsulate_batch_workspace: unaligned(BatchRoom::len(self)),
@@ -36,7 +37,6 @@ impl Params {
             shortest_encapsulate_batch: encap::SMALLEST_GROUP,
             shortest_decapsulate_batch: batch::SMALLEST_GROUP,
             expansion: Some(secret_key::expansion_lens(self)),
-            streams: true,
             max_ciphertexts: usize::MAX,
         }
     }

@@ -96,7 +96,7 @@ parameter_sets! {
 pub enum Operation {
     /// Generating a key pair, or rebuilding a public key.
     Generate,
-    /// One encapsulation, streamed or not.
+    /// One encapsulation, streamed or not, or preparing a public key.
     Encapsulate,
     /// A batch of encapsulations, however long.
     EncapsulateBatch,
@@ -142,6 +142,13 @@ impl ParameterSet {
     #[inline]
     pub const fn prepared_key_len(self) -> usize {
         self.lengths().prepared_key
+    }
+
+    /// The least storage for a [prepared public key](crate::slices::PreparedPublicKey). It may change
+    /// between versions.
+    #[inline]
+    pub const fn prepared_public_key_len(self) -> usize {
+        self.lengths().prepared_public_key
     }
 
     /// The least workspace that [`slices`](crate::slices) needs for `operation`. It may change

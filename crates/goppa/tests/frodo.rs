@@ -3,7 +3,7 @@
 use goppa::{
     Error, Failure, Item, Operation, ParameterSet, PublicKey, SecretKey,
     kat::{self, Generator},
-    slices::{self, Encapsulation},
+    slices::{self, Encapsulation, PreparedKey, PreparedPublicKey},
 };
 use goppa_kit::common::*;
 use serde_json::Value;
@@ -90,21 +90,100 @@ fn damage_anywhere_gives_the_rejection_secret() {
 }
 
 #[test]
-fn seeds_batches_and_prepared_keys_give_the_same_bytes() {
+fn a_seed_gives_the_keys_of_the_generator_that_drew_it() {
     for set in [SET, ParameterSet::EFrodo976Shake] {
         let mut seed = vec![0; set.seed_len()];
         goppa::Random::fill(&mut seeded(3), &mut seed).unwrap();
         let (public, secret) = set.generate_from_seed(&seed).unwrap();
         assert!(set.generate_with(&mut seeded(3)).unwrap() == (public.clone(), secret.clone()));
         assert_eq!(secret.public_key().unwrap(), public);
+    }
+}
 
+#[test]
+fn batches_and_prepared_keys_give_the_bytes_of_single_calls() {
+    use ParameterSet::*;
+    // Each count leaves a last group that is not full, and the first a group of one.
+    for (set, count) in [
+        (SET, 33),
+        (EFrodo976Shake, 27),
+        (Frodo976Aes, 6),
+        (Frodo1344Shake, 2),
+    ] {
+        let (public, secret) = set.generate_with(&mut seeded(3)).unwrap();
         let random = &mut seeded(4);
-        let singles = [(); 3].map(|()| public.encapsulate_with(random).unwrap());
-        assert!(public.encapsulate_batch_with(3, &mut seeded(4)).unwrap() == singles);
-        let (ciphertexts, secrets): (Vec<_>, Vec<_>) = singles.into_iter().unzip();
-        let prepared = secret.prepare();
-        assert_eq!(prepared.decapsulate(&ciphertexts[1]).unwrap(), secrets[1]);
-        assert_eq!(prepared.decapsulate_batch(&ciphertexts).unwrap(), secrets);
+        let singles = Vec::from_iter((0..count).map(|_| public.encapsulate_with(random).unwrap()));
+        let (mut ciphertexts, sent): (Vec<_>, Vec<_>) = singles.iter().cloned().unzip();
+        for (i, ciphertext) in ciphertexts.iter_mut().enumerate().skip(1).step_by(3) {
+            ciphertext[i * 307] ^= 1;
+        }
+        let received = Vec::from_iter(ciphertexts.iter().map(|it| secret.decapsulate(it).unwrap()));
+        assert!((0..count).all(|i| (received[i] == sent[i]) == (i % 3 != 1)));
+
+        for backend in on_each_backend(set).map(|kem| kem.backend()) {
+            // A prepared key that moves must be prepared again.
+            let prepared = public.prepare().with_backend(backend).unwrap().clone();
+            assert!(prepared.encapsulate_with(&mut seeded(4)).unwrap() == singles[0]);
+            for key in [prepared, public.clone().with_backend(backend).unwrap()] {
+                assert!(key.encapsulate_batch_with(count, &mut seeded(4)).unwrap() == singles);
+            }
+            let prepared = secret
+                .clone()
+                .with_backend(backend)
+                .unwrap()
+                .prepare()
+                .clone();
+            assert_eq!(prepared.decapsulate(&ciphertexts[1]).unwrap(), received[1]);
+            assert_eq!(prepared.decapsulate_batch(&ciphertexts).unwrap(), received);
+        }
+    }
+}
+
+#[test]
+fn a_key_in_pieces_or_prepared_at_any_alignment_gives_the_same_bytes() {
+    for set in [
+        SET,
+        ParameterSet::EFrodo640Shake,
+        ParameterSet::McEliece348864f,
+    ] {
+        let (public, secret) = set.generate_with(&mut seeded(5)).unwrap();
+        let (ciphertext, shared) = public.encapsulate_with(&mut seeded(6)).unwrap();
+        let (public, secret) = (public.as_bytes(), secret.as_bytes());
+        let workspace = &mut vec![0; set.workspace_len(Operation::Generate)];
+        let mut memory = vec![0; set.prepared_key_len() + 64];
+        for start in [0, 1, 31, 48] {
+            let (c, ss) = (
+                &mut vec![0; ciphertext.len()],
+                &mut vec![0; set.shared_secret_len()],
+            );
+            let mut stream = Encapsulation::start(set, &mut seeded(6), workspace).unwrap();
+            public
+                .chunks(1 + 100 * start)
+                .for_each(|piece| stream.absorb(piece).unwrap());
+            stream.finish(c, ss).unwrap();
+            assert!(*c == ciphertext && ss == shared.as_bytes());
+
+            let storage = &mut memory[start..][..set.prepared_public_key_len()];
+            let key = PreparedPublicKey::new(set, public, storage, workspace).unwrap();
+            c.fill(0);
+            key.encapsulate(&mut seeded(6), c, ss, workspace).unwrap();
+            assert!(*c == ciphertext && ss == shared.as_bytes());
+
+            let storage = &mut memory[start..][..set.prepared_key_len()];
+            let key = PreparedKey::new(set, secret, storage, workspace).unwrap();
+            ss.fill(0);
+            key.decapsulate(c, ss, workspace).unwrap();
+            assert_eq!(ss, shared.as_bytes());
+        }
+    }
+}
+
+#[test]
+fn a_batch_works_in_under_a_mebibyte() {
+    for (set, _) in each_set() {
+        for operation in [Operation::EncapsulateBatch, Operation::DecapsulateBatch] {
+            assert!(set.workspace_len(operation) < 1 << 20, "{set}");
+        }
     }
 }
 
@@ -141,9 +220,18 @@ fn bad_input_is_named() {
         })
     ));
 
-    let workspace = &mut vec![0; SET.workspace_len(Operation::Encapsulate)];
-    let streamed = Encapsulation::start(SET, &mut seeded(8), workspace).map(drop);
-    assert!(matches!(streamed, Err(Error::Unsupported { .. })));
+    let workspace = &mut vec![0; SET.workspace_len(Operation::EncapsulateBatch)];
+    let storage = &mut vec![0; SET.prepared_public_key_len()];
+    let blank = PreparedPublicKey::new(SET, &[0; SET.public_key_len()], storage, workspace);
+    assert_eq!(blank.unwrap_err(), Error::BlankPublicKey);
+    let cramped = PreparedPublicKey::new(SET, public.as_bytes(), &mut storage[1..], workspace);
+    assert!(matches!(
+        cramped,
+        Err(Error::Length {
+            item: Item::PreparedKey,
+            ..
+        })
+    ));
     let expanded = secret.expand_for_hardware();
     assert!(matches!(expanded, Err(Error::Unsupported { .. })));
 

@@ -3,7 +3,7 @@
 use alloc::{vec, vec::Vec};
 
 use goppa::matrix::{Kernels, Matrix};
-use goppa::slices::{self, Encapsulation, PreparedKey};
+use goppa::slices::{self, Encapsulation, PreparedKey, PreparedPublicKey};
 use goppa::{Failure, Operation, ParameterSet, PublicKey, Random, SecretKey};
 use goppa::{key_file::Format, lizard};
 
@@ -82,6 +82,10 @@ pub fn with_a_key(probe: &mut Probe, set: ParameterSet) {
         slices::encapsulate(set, public, random, sent, shared, room).unwrap();
     });
     let storage = &mut vec![0; set.prepared_key_len()];
+    probe.measure(name, "encapsulate_prepared", &mut || {
+        let to = PreparedPublicKey::new(set, public, storage, room).unwrap();
+        to.encapsulate(random, sent, shared, room).unwrap();
+    });
     let (mut storage, mut prepared) = (Some(storage), None);
     probe.measure(name, "prepare", &mut || {
         prepared = PreparedKey::new(set, secret, storage.take().unwrap(), room).ok();

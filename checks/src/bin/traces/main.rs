@@ -34,7 +34,7 @@ use goppa_kit::{
 use goppa_mceliece::{Size, probe};
 use tracer::{Agreement, Leak, Tracer};
 
-const CALLS: [Call; 7] = [
+const CALLS: [Call; 8] = [
     Call::Decapsulate,
     Call::Encapsulate,
     Call::Prepare,
@@ -42,6 +42,7 @@ const CALLS: [Call; 7] = [
     Call::DecapsulateBatch,
     Call::EncapsulateStreamed,
     Call::EncapsulateBatch,
+    Call::EncapsulatePrepared,
 ];
 
 /// The first use of each CPU feature detects it, which would make the first trace unlike the others.
@@ -112,8 +113,7 @@ fn divisions(kems: &[Kem]) {
     lizard_calls(tracer, kems[0].backend(), 2, 4);
     for &kem in kems {
         key_generation(tracer, kem);
-        let others = Call::all(kem.set()).filter(|call| CALLS.contains(call));
-        whole_calls(tracer, kem, &Vec::from_iter(others), &scenes(kem, 4));
+        whole_calls(tracer, kem, &CALLS, &scenes(kem, 4));
         whole_calls(tracer, kem, &[Call::DecapsulateBatch], &groups(kem));
     }
 }

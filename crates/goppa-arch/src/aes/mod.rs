@@ -7,6 +7,8 @@
 
 #[cfg(target_arch = "x86_64")]
 mod fused;
+#[cfg(neon)]
+mod neon;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
@@ -42,9 +44,12 @@ impl<'a> Grid<'a> {
     /// The grid, if the back end has a faster way than a general AES library's.
     #[allow(unused_variables)]
     pub fn new(cpu: Cpu, key: Block, side: usize, tables: &'a mut [u8]) -> Option<Self> {
-        #[cfg(target_arch = "x86_64")]
+        #[cfg(any(target_arch = "x86_64", neon))]
         if cpu.backend() != crate::Backend::Portable {
             let (row_parts, column_parts) = tables.as_chunks_mut().0.split_at_mut(side);
+            #[cfg(neon)]
+            return neon::grid(key, row_parts, column_parts);
+            #[cfg(target_arch = "x86_64")]
             return x86::grid(cpu, key, row_parts, column_parts);
         }
         None
@@ -72,4 +77,44 @@ impl<'a> Grid<'a> {
         unsafe { fused(&self.round_keys, parts, s_transposed, b, scratch) };
         true
     }
+}
+
+/// Fills in the states after two rounds, and returns the round keys. `substitute` is SubBytes with
+/// ShiftRows, and `round` is those with MixColumns.
+#[cfg(any(target_arch = "x86_64", neon))]
+#[inline(always)]
+fn tabulate(
+    key: Block,
+    row_parts: &mut [Block],
+    column_parts: &mut [Block],
+    substitute: impl Fn(Block) -> Block,
+    round: impl Fn(Block) -> Block,
+) -> [Block; 11] {
+    let (mut keys, mut constant) = ([key; 11], 1);
+    for i in 1..keys.len() {
+        let mut words: [u32; 4] = bytemuck::cast(keys[i - 1]);
+        // ShiftRows changes nothing where all four columns are equal.
+        let substituted: [u32; 4] = bytemuck::cast(substitute(bytemuck::cast([words[3]; 4])));
+        let mut before = substituted[0].rotate_right(8) ^ constant;
+        for word in &mut words {
+            *word ^= before;
+            before = *word;
+        }
+        keys[i] = bytemuck::cast(words);
+        constant = (constant << 1) ^ ((constant >> 7) * 0x11b);
+    }
+    let xor = |a: Block, b: Block| -> Block { core::array::from_fn(|i| a[i] ^ b[i]) };
+    let round = |state, key| xor(round(state), key);
+    let two_rounds = |i: usize, j: usize| {
+        let start = xor(bytemuck::cast([(j << 16 | i) as u32, 0, 0, 0]), key);
+        round(round(start, keys[1]), keys[2])
+    };
+    for (i, part) in row_parts.iter_mut().enumerate() {
+        *part = two_rounds(i, 0);
+    }
+    let origin = two_rounds(0, 0);
+    for (j, part) in column_parts.iter_mut().enumerate() {
+        *part = xor(two_rounds(0, 8 * j), origin);
+    }
+    keys
 }

@@ -1,6 +1,6 @@
 //! The grid with AES-NI, or with VAES on two blocks at once.
 
-use super::{Block, Fused, Grid, fused};
+use super::{Block, Fused, Grid, fused, tabulate};
 use crate::{
     Backend, Cpu,
     backend::x86::cpu::{has_aes, has_avx2, has_vaes, has_vnni},
@@ -20,7 +20,7 @@ pub(super) fn grid<'a>(
     };
     (has_avx2() && has_aes()).then(|| Grid {
         // SAFETY: the CPU has AES-NI.
-        round_keys: unsafe { tabulate(key, row_parts, column_parts) },
+        round_keys: unsafe { tabulate_with_aes(key, row_parts, column_parts) },
         row_parts,
         column_parts,
         finish: if has_vaes() { with_vaes } else { with_aes },
@@ -40,31 +40,12 @@ fn block(vector: __m128i) -> Block {
     unsafe { transmute(vector) }
 }
 
-/// Fills in the states after two rounds, and returns the round keys.
 #[target_feature(enable = "aes")]
-fn tabulate(key: Block, row_parts: &mut [Block], column_parts: &mut [Block]) -> [Block; 11] {
-    let (mut keys, mut constant) = ([vector(key); 11], 1);
-    for round in 1..keys.len() {
-        let mut key = keys[round - 1];
-        let last_word = _mm_shuffle_epi32::<0xff>(_mm_aeskeygenassist_si128::<0>(key));
-        // Each word of a round key is the XOR of the one before it and the one above it.
-        key = _mm_xor_si128(key, _mm_slli_si128::<4>(key));
-        key = _mm_xor_si128(key, _mm_slli_si128::<8>(key));
-        keys[round] = _mm_xor_si128(key, _mm_xor_si128(last_word, _mm_set1_epi32(constant)));
-        constant = (constant << 1) ^ ((constant >> 7) * 0x11b);
-    }
-    let two_rounds = |i: usize, j: usize| {
-        let state = _mm_xor_si128(_mm_cvtsi32_si128((j << 16 | i) as i32), keys[0]);
-        _mm_aesenc_si128(_mm_aesenc_si128(state, keys[1]), keys[2])
-    };
-    for (i, part) in row_parts.iter_mut().enumerate() {
-        *part = block(two_rounds(i, 0));
-    }
-    let origin = two_rounds(0, 0);
-    for (j, part) in column_parts.iter_mut().enumerate() {
-        *part = block(_mm_xor_si128(two_rounds(0, 8 * j), origin));
-    }
-    keys.map(block)
+fn tabulate_with_aes(key: Block, rows: &mut [Block], columns: &mut [Block]) -> [Block; 11] {
+    let zero = _mm_setzero_si128();
+    let substitute = |state| block(_mm_aesenclast_si128(vector(state), zero));
+    let round = |state| block(_mm_aesenc_si128(vector(state), zero));
+    tabulate(key, rows, columns, substitute, round)
 }
 
 /// Defines the last eight rounds on eight rows at a time, which hides the instructions' latency.

@@ -3,7 +3,7 @@
 mod side_by_side;
 
 pub use goppa_arch::sponge::{BLANK, Sponge};
-pub use side_by_side::{expand_each, hash_each};
+pub use side_by_side::{hash_each, shake_each};
 
 use crate::keccak::{Hashing, Keccak};
 use core::marker::PhantomData;

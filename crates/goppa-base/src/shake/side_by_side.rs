@@ -1,76 +1,109 @@
 //! Several messages of one length at a time, as many as the back end's vector holds states.
 
-use super::{FIRST_PADDING, LAST_PADDING, RATE_128, RATE_256};
+use super::{BLANK, FIRST_PADDING, LAST_PADDING, RATE_256, Shake};
 use crate::keccak::{Keccak, Lanes, permute};
 
-/// Writes the first 32 bytes of SHAKE256 of each message to `digests`, back to back, hashing
-/// several side by side. `message(i)` gives the parts of message i. All have the same length.
+/// Writes the first 32 bytes of SHAKE256 of each message to `digests`. See [`shake_each`].
+#[inline]
 pub fn hash_each<'a, H: Keccak, const PARTS: usize>(
     message: impl Fn(usize) -> [&'a [u8]; PARTS],
     digests: &mut [[u8; 32]],
 ) {
-    let ways = H::Lanes::WAYS;
-    for (group, digests) in digests.chunks_mut(ways).enumerate() {
-        let len: usize = message(0).iter().map(|part| part.len()).sum();
-        let mut state = [H::Lanes::splat(0); 25];
-        for start in (0..=len).step_by(RATE_256) {
-            for way in 0..digests.len() {
-                let block: [u8; RATE_256] = padded_block(&message(group * ways + way), start);
-                absorb_block::<H::Lanes>(&mut state, way, &block);
-            }
-            permute::<H::V, H::Lanes>(&mut state);
+    shake_each::<H, RATE_256, PARTS>(digests.len(), &message, &mut [digests.as_flattened_mut()]);
+}
+
+/// Hashes `count` messages of one length. `message(i)` gives the parts of message i.
+///
+/// Each of `outputs` is cut into `count` equal pieces, of whole 8-byte words. The stream of message i
+/// fills piece i of the first output, goes on with piece i of the second, and so on.
+pub fn shake_each<'a, H: Keccak, const RATE: usize, const PARTS: usize>(
+    count: usize,
+    message: &dyn Fn(usize) -> [&'a [u8]; PARTS],
+    outputs: &mut [&mut [u8]],
+) {
+    for first in (0..count).step_by(H::Lanes::WAYS) {
+        let ways = H::Lanes::WAYS.min(count - first);
+        let pieces = outputs.iter_mut().map(|output| {
+            let len = output.len() / count;
+            &mut output[first * len..][..ways * len]
+        });
+        if H::Lanes::WAYS == 1 || ways == 1 {
+            let sponge = &mut { BLANK };
+            let mut shake = Shake::<H, RATE>::new(sponge, &message(first));
+            pieces.for_each(|piece| shake.squeeze(piece));
+            continue;
         }
-        let words: &[[u8; 8]] = bytemuck::cast_slice(&state);
-        for (way, digest) in digests.iter_mut().enumerate() {
-            *digest = bytemuck::cast([0, 1, 2, 3].map(|i| words[i * ways + way]));
+        let mut states = States::<H, RATE>::new();
+        let len: usize = message(first).iter().map(|part| part.len()).sum();
+        for start in (0..=len).step_by(RATE) {
+            (0..ways).for_each(|way| states.absorb(way, &message(first + way), start));
+            states.permute();
         }
+        pieces.for_each(|pieces| states.squeeze(ways, pieces.as_chunks_mut().0));
     }
 }
 
-/// Cuts `outputs` into pieces of `len` bytes, a multiple of 8, and fills piece i with SHAKE128 of
-/// `message(i)`, hashing several side by side. A message is shorter than a block.
-pub fn expand_each<H: Keccak, const LEN: usize>(
-    message: impl Fn(usize) -> [u8; LEN],
-    outputs: &mut [u8],
-    len: usize,
-) {
-    let ways = H::Lanes::WAYS;
-    for (group, outputs) in outputs.chunks_mut(ways * len).enumerate() {
-        let mut state = [H::Lanes::splat(0); 25];
-        for way in 0..outputs.len() / len {
-            let block: [u8; RATE_128] = padded_block(&[&message(group * ways + way)], 0);
-            absorb_block::<H::Lanes>(&mut state, way, &block);
+/// Sponges in step with each other. Word i of state `way` is word `i * WAYS + way` of `lanes`.
+struct States<H: Keccak, const RATE: usize> {
+    lanes: [<H::Lanes as Lanes>::Lane; 25],
+    /// The words of each state that have been squeezed since the last permutation.
+    used: usize,
+}
+
+impl<H: Keccak, const RATE: usize> States<H, RATE> {
+    #[inline(always)]
+    fn new() -> Self {
+        let lanes = bytemuck::Zeroable::zeroed();
+        Self { lanes, used: 0 }
+    }
+
+    fn permute(&mut self) {
+        permute::<H::V, H::Lanes>(&mut self.lanes);
+        self.used = 0;
+    }
+
+    /// Adds the block that begins `start` bytes into the padded concatenation of `parts`.
+    fn absorb(&mut self, way: usize, parts: &[&[u8]], start: usize) {
+        let words: &mut [u64] = bytemuck::cast_slice_mut(&mut self.lanes);
+        let words = &mut words[way..][..RATE / 8 * H::Lanes::WAYS];
+        let mut add = |block: &[u8; RATE]| {
+            for (i, bytes) in block.as_chunks().0.iter().enumerate() {
+                words[i * H::Lanes::WAYS] ^= u64::from_ne_bytes(*bytes);
+            }
+        };
+        match parts[0].get(start..).and_then(<[u8]>::first_chunk) {
+            Some(block) => add(block),
+            None => add(&padded_block(parts, start)),
         }
-        for start in (0..len).step_by(RATE_128) {
-            permute::<H::V, H::Lanes>(&mut state);
-            let words: &[[u8; 8]] = bytemuck::cast_slice(&state);
-            for (way, output) in outputs.chunks_exact_mut(len).enumerate() {
-                let rest = output[start..].as_chunks_mut().0;
-                let words = &words[way..][..RATE_128 / 8 * ways];
-                let copy = |block: &mut [[u8; 8]]| {
-                    for (i, bytes) in block.iter_mut().enumerate() {
-                        *bytes = words[i * ways];
+    }
+
+    /// Cuts `output` into a piece for each of the first `ways` states, and fills them.
+    fn squeeze(&mut self, ways: usize, output: &mut [[u8; 8]]) {
+        let (len, mut done) = (output.len() / ways, 0);
+        while done < len {
+            if self.used == RATE / 8 {
+                self.permute();
+            }
+            let count = (RATE / 8 - self.used).min(len - done);
+            let words: &[[u8; 8]] = bytemuck::cast_slice(&self.lanes[self.used..]);
+            for way in 0..ways {
+                let mut copy = |count: usize| {
+                    let words = &words[way..][..count * H::Lanes::WAYS];
+                    for (i, word) in output[way * len + done..][..count].iter_mut().enumerate() {
+                        *word = words[i * H::Lanes::WAYS];
                     }
                 };
                 // A whole block has a constant length, so its copying unrolls.
-                match rest.first_chunk_mut::<{ RATE_128 / 8 }>() {
-                    Some(block) => copy(block),
-                    None => copy(rest),
+                match count == RATE / 8 {
+                    true => copy(RATE / 8),
+                    false => copy(count),
                 }
             }
+            (self.used, done) = (self.used + count, done + count);
         }
     }
 }
 
-#[inline]
-fn absorb_block<L: Lanes>(state: &mut [L::Lane; 25], way: usize, block: &[u8]) {
-    let words: &mut [u64] = bytemuck::cast_slice_mut(state);
-    for (i, bytes) in block.as_chunks().0.iter().enumerate() {
-        words[i * L::WAYS + way] ^= u64::from_ne_bytes(*bytes);
-    }
-}
-
-/// The block that begins `start` bytes into the padded concatenation of `parts`.
 fn padded_block<const RATE: usize>(parts: &[&[u8]], mut start: usize) -> [u8; RATE] {
     let (mut block, mut filled) = ([0; RATE], 0);
     for part in parts {

@@ -8,7 +8,7 @@ use super::encoding::unpack;
 use super::hash::shake;
 use super::params::{Generator, MAX_SECRET_LEN, Params, SEED_A_LEN};
 use super::public_matrix::PublicMatrix;
-use super::room::{Room, three_matrices};
+use super::room::Room;
 use super::secret_key::SecretKey;
 use goppa_arch::Cpu;
 use goppa_arch::ct::{Mask, opaque};
@@ -17,7 +17,7 @@ use goppa_base::{Error, Outcome};
 /// Fails unless the key is whole and belongs to the set.
 pub(super) fn check(cpu: Cpu, params: Params, key: &SecretKey<&[u8]>, room: &mut Room) -> Outcome {
     let pkh = &mut [0; MAX_SECRET_LEN][..params.shared_secret_len()];
-    shake(cpu, params, &[key.pk], pkh);
+    shake(cpu, params, key.pk, pkh);
     let generator = match params.generator {
         Generator::Aes => Generator::Shake,
         Generator::Shake => Generator::Aes,
@@ -47,7 +47,7 @@ pub(super) fn check(cpu: Cpu, params: Params, key: &SecretKey<&[u8]>, room: &mut
 /// Whether the sampler could have given S and B - A S.
 fn is_short_solution(cpu: Cpu, params: Params, key: &SecretKey<&[u8]>, room: &mut Room) -> Mask {
     let (seed_a, packed_b) = key.pk.split_at(SEED_A_LEN);
-    let [minus_s, e, _] = three_matrices(room.matrices);
+    let (minus_s, e) = (&mut *room.s, &mut *room.b);
     key.read_minus_s(minus_s);
     unpack(params, packed_b, e);
     let mut a = PublicMatrix::new(cpu, params, seed_a, room.for_a.lend());

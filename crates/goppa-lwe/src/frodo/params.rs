@@ -83,6 +83,18 @@ impl Params {
         (1 + self.salted as usize) * self.shared_secret_len()
     }
 
+    /// Encapsulation's randomness: u and the salt.
+    #[inline]
+    pub(super) const fn drawn_len(self) -> usize {
+        self.shared_secret_len() + self.salt_len()
+    }
+
+    /// The entries in a matrix of n by [`NARROW`].
+    #[inline]
+    pub(super) const fn narrow_len(self) -> usize {
+        self.n() * NARROW
+    }
+
     /// Key generation's randomness: s, seedSE and z.
     #[inline]
     pub const fn seed_len(self) -> usize {

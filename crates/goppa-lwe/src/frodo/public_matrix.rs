@@ -1,25 +1,27 @@
-//! Gen, section 6.6, and products with A, which is generated one block at a time and never held whole.
+//! Gen, section 6.6, and products with A.
 //!
-//! AES gives any eight entries of a row on their own, so its blocks are cut to suit the product and
-//! the cache. SHAKE gives only whole rows.
+//! Only a prepared key holds A whole. Otherwise it is generated one block at a time. AES gives any
+//! eight entries of a row on their own, so its blocks are cut to suit the product and the cache. SHAKE
+//! gives only whole rows.
 
-use super::params::{Generator, NARROW, Params, SEED_A_LEN};
-use super::room::untranspose;
-use crate::matrix::Matrix;
+use super::hash::shake128_each;
+use super::params::{Generator, NARROW, Params};
+use super::room::{Group, untranspose};
 use crate::matrix::product::{Scratch, aligned, multiply_add};
+use crate::matrix::{Matrix, packed};
 use aes::Aes128Enc;
 use aes::cipher::{Array, BlockCipherEncrypt, KeyInit};
 use core::ops::Range;
-use goppa_arch::Cpu;
 use goppa_arch::aes::Grid;
-use goppa_base::keccak::{Hashing, Keccak};
-use goppa_base::shake::expand_each;
-use goppa_base::workspace::{Workspace, room};
+use goppa_arch::{Cpu, IS_MICROCONTROLLER};
+use goppa_base::workspace::{Workspace, aligned_part, room, unaligned};
 
-const SHAKE_ROWS: usize = 32;
+/// Rows in a block from SHAKE: for one item, and for several, whose sums are too many to stay in the
+/// cache from one block to the next.
+const SHAKE_ROWS: [usize; 2] = [32, 64];
 /// Rows and columns in a block from AES: when A is the left factor, and when it is the right one.
 const AES_LEFT_BLOCK: (usize, usize) = (32, 336);
-const AES_RIGHT_BLOCK: (usize, usize) = (96, 64);
+const AES_RIGHT_BLOCK: (usize, usize) = (160, 64);
 
 pub(super) struct PublicMatrix<'a> {
     cpu: Cpu,
@@ -33,18 +35,31 @@ enum Source<'a> {
     Shake(&'a [u8]),
     AesGrid(Grid<'a>),
     Aes(Aes128Enc),
+    /// All of A, packed.
+    Kept(&'a [u16]),
 }
 
 impl<'a> PublicMatrix<'a> {
-    pub(super) const fn room(params: Params) -> usize {
-        room(&[2 * Self::block_len(params), Self::tables_len(params)])
+    pub(super) const fn room(Group { params, count }: Group) -> usize {
+        let block_len = match params.generator {
+            Generator::Aes => AES_LEFT_BLOCK.0 * AES_LEFT_BLOCK.1,
+            Generator::Shake => SHAKE_ROWS[(count > 1) as usize] * params.n(),
+        };
+        room(&[2 * block_len, Self::tables_len(params)])
     }
 
-    const fn block_len(params: Params) -> usize {
-        match params.generator {
-            Generator::Aes => AES_LEFT_BLOCK.0 * AES_LEFT_BLOCK.1,
-            Generator::Shake => SHAKE_ROWS * params.n(),
+    /// The bytes that [`Self::keep`] fills. A microcontroller has no room for A.
+    pub(super) const fn kept_len(params: Params) -> usize {
+        match IS_MICROCONTROLLER {
+            true => 0,
+            false => unaligned(2 * params.n() * params.n()),
         }
+    }
+
+    /// A, in the bytes that [`Self::keep`] has filled.
+    pub(super) fn kept(params: Params, bytes: &[u8]) -> Option<&[u16]> {
+        let len = 2 * params.n() * params.n();
+        (!IS_MICROCONTROLLER).then(|| bytemuck::cast_slice(&aligned_part(bytes)[..len]))
     }
 
     const fn tables_len(params: Params) -> usize {
@@ -54,8 +69,8 @@ impl<'a> PublicMatrix<'a> {
         }
     }
 
-    /// Prepares to generate the A of `seed`. With SHAKE, a smaller workspace gives blocks of fewer
-    /// rows, which lets the key check use the workspace of the AES set.
+    /// Prepares to generate the A of `seed`. With SHAKE, a block has as many rows as the workspace
+    /// holds, which lets the key check use the workspace of the AES set.
     pub(super) fn new(
         cpu: Cpu,
         params: Params,
@@ -77,8 +92,39 @@ impl<'a> PublicMatrix<'a> {
             cpu,
             params,
             source,
-            block: workspace.take(Self::block_len(params).min(workspace.len() / 2)),
+            block: workspace.take(workspace.len() / 2),
         }
+    }
+
+    /// The matrix that is `kept` if there is one, and else as [`Self::new`].
+    pub(super) fn kept_or_new(
+        cpu: Cpu,
+        params: Params,
+        kept: Option<&'a [u16]>,
+        seed: &'a [u8],
+        workspace: Workspace<'a>,
+    ) -> Self {
+        match kept {
+            Some(words) => Self {
+                cpu,
+                params,
+                source: Source::Kept(words),
+                block: &mut [],
+            },
+            None => Self::new(cpu, params, seed, workspace),
+        }
+    }
+
+    /// Writes all of A, in the order that this back end's products read it.
+    pub(super) fn keep(&mut self, bytes: &mut [u8]) {
+        if IS_MICROCONTROLLER {
+            return;
+        }
+        let (cpu, n) = (self.cpu, self.params.n());
+        let words = Workspace::new(bytes).take(n * n);
+        self.for_each_block(AES_RIGHT_BLOCK, |i, j, a| {
+            packed::pack(cpu, Matrix::new(words, n, n), (i, j), a);
+        });
     }
 
     /// Adds A S to `b`, where S and `b` have [`NARROW`] columns. S is given as `s_transposed`. `s` is
@@ -104,12 +150,17 @@ impl<'a> PublicMatrix<'a> {
         });
     }
 
-    /// `b += s * A`, where both have [`NARROW`] rows.
+    /// `b += s * A`, where both have [`NARROW`] rows for each item.
     pub(super) fn add_multiplied_by(&mut self, s: &[u16], b: &mut [u16], scratch: &mut Scratch) {
         let (cpu, n) = (self.cpu, self.params.n());
+        let rows = s.len() / n;
+        if !IS_MICROCONTROLLER && let Source::Kept(a) = self.source {
+            let (b, s) = (Matrix::new(b, rows, n), Matrix::new(s, rows, n));
+            return packed::multiply_add(cpu, b, s, a, scratch);
+        }
         self.for_each_block(AES_RIGHT_BLOCK, |i, j, a| {
-            let b = Matrix::part(&mut b[j..], NARROW, a.columns, n);
-            let s = Matrix::part(&s[i..], NARROW, a.rows, n);
+            let b = Matrix::part(&mut b[j..], rows, a.columns, n);
+            let s = Matrix::part(&s[i..], rows, a.rows, n);
             multiply_add(cpu, b, s, a, scratch);
         });
     }
@@ -144,7 +195,12 @@ impl Source<'_> {
     /// That part of A, as little-endian words.
     fn generate(&self, cpu: Cpu, rows: Range<usize>, columns: Range<usize>, bytes: &mut [u8]) {
         match self {
-            Self::Shake(seed) => HashRows { seed, rows, bytes }.on(cpu),
+            Self::Shake(seed) => {
+                let numbers: [_; SHAKE_ROWS[1]] =
+                    core::array::from_fn(|i| ((rows.start + i) as u16).to_le_bytes());
+                shake128_each(cpu, rows.len(), &|i| [&numbers[i], seed, &[]], &mut [bytes]);
+            }
+            Self::Kept(_) => unreachable!("a kept matrix has no blocks"),
             Self::AesGrid(grid) => grid.encrypt(rows, columns, bytes),
             Self::Aes(cipher) => {
                 let blocks = bytes.as_chunks_mut().0;
@@ -156,24 +212,5 @@ impl Source<'_> {
                 cipher.encrypt_blocks(Array::cast_slice_from_core_mut(blocks));
             }
         }
-    }
-}
-
-struct HashRows<'a> {
-    seed: &'a [u8],
-    rows: Range<usize>,
-    bytes: &'a mut [u8],
-}
-
-impl Hashing for HashRows<'_> {
-    fn with<H: Keccak>(self) {
-        let message = |row: usize| {
-            let mut message = [0; 2 + SEED_A_LEN];
-            message[..2].copy_from_slice(&((self.rows.start + row) as u16).to_le_bytes());
-            message[2..].copy_from_slice(self.seed);
-            message
-        };
-        let row_len = self.bytes.len() / self.rows.len();
-        expand_each::<H, _>(message, self.bytes, row_len);
     }
 }

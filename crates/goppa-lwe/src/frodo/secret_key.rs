@@ -1,6 +1,6 @@
 //! The fields of a secret key.
 
-use super::params::{NARROW, Params};
+use super::params::Params;
 
 /// A secret key cut into its fields, in their order.
 pub(super) struct SecretKey<B> {
@@ -16,7 +16,7 @@ pub(super) struct SecretKey<B> {
 
 const fn field_lens(params: Params) -> [usize; 4] {
     let len = params.shared_secret_len();
-    [len, params.public_key_len(), 2 * params.n() * NARROW, len]
+    [len, params.public_key_len(), 2 * params.narrow_len(), len]
 }
 
 impl<'a> SecretKey<&'a [u8]> {

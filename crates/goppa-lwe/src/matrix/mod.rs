@@ -1,5 +1,6 @@
 //! Matrices of integers modulo 2^16, stored by rows. No branch or address depends on an entry.
 
+pub(crate) mod packed;
 pub(crate) mod product;
 #[cfg(test)]
 mod tests;

@@ -42,28 +42,37 @@ pub(crate) fn multiply_add(
     if e.rows == 0 || a.columns == 0 {
         return;
     }
-    let wide = e.columns - e.columns % MAX_COLUMNS;
-    for (j, columns) in [(0, wide), (wide, e.columns - wide)] {
-        let shape = match columns {
-            0 => continue,
-            1..=8 => Shape::Narrow,
-            9..MAX_COLUMNS => Shape::Medium,
-            _ => Shape::Wide,
-        };
+    for (j, columns, shape) in parts(e.columns) {
         let e = Matrix::part(&mut e.words[j..], e.rows, columns, e.stride);
         let s = Matrix::part(&s.words[j..], s.rows, columns, s.stride);
         cpu.run_tiled(shape, Product { e, a, s, scratch });
     }
 }
 
+/// Cuts a product's columns into the parts that take one tile each. Gives each part's first column,
+/// its width and its shape.
+pub(super) fn parts(columns: usize) -> impl Iterator<Item = (usize, usize, Shape)> {
+    let (wide, rest) = (columns - columns % MAX_COLUMNS, columns % MAX_COLUMNS);
+    let shape = match rest {
+        0..=8 => Shape::Narrow,
+        _ => Shape::Medium,
+    };
+    let parts = [(0, wide, Shape::Wide), (wide, rest, shape)];
+    parts.into_iter().filter(|&(_, width, _)| width > 0)
+}
+
+/// The depth of the panels for so many rows of S. They are equally deep, since a shallow one would
+/// spend its time on loading and storing E.
+pub(super) fn layer_depth<T: Tile>(rows: usize) -> usize {
+    let layers = rows.div_ceil(MAX_DEPTH.min(PANEL_LEN / T::COLUMNS));
+    rows.div_ceil(layers).next_multiple_of(T::STEP)
+}
+
 impl TiledJob for Product<'_> {
     fn with<T: Tile>(self) {
         let Self { e, a, s, scratch } = self;
         let (panel, padded) = aligned(scratch).split_at_mut(PANEL_LEN);
-        // Panels of equal depth, since a shallow one would spend its time on loading and storing E.
-        let layers = s.rows.div_ceil(MAX_DEPTH.min(PANEL_LEN / T::COLUMNS));
-        let layer_depth = s.rows.div_ceil(layers).next_multiple_of(T::STEP);
-
+        let layer_depth = layer_depth::<T>(s.rows);
         for k in (0..s.rows).step_by(layer_depth) {
             let depth = layer_depth.min(s.rows - k);
             let panel = &mut panel[..depth.next_multiple_of(T::STEP) * T::COLUMNS];
@@ -100,7 +109,7 @@ fn pack<T: Tile>(panel: &mut [u16], s: Matrix<&[u16]>, padded: &mut [u16]) {
 }
 
 /// `e += a * panel`, one tile after another. `padded` holds a tile's rows of A and E at an edge.
-fn add_panel_product<T: Tile>(
+pub(super) fn add_panel_product<T: Tile>(
     e: Matrix<&mut [u16]>,
     a: Matrix<&[u16]>,
     panel: &[u16],

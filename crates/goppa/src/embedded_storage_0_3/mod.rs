@@ -82,7 +82,6 @@ pub fn generate<F: NorFlash>(
 }
 
 /// Like [`slices::encapsulate`], but reads the public key from `flash` at `offset`, piece by piece.
-/// FrodoKEM cannot take its key in pieces, and gives [`Error::Unsupported`].
 #[inline]
 pub fn encapsulate<F: ReadNorFlash>(
     kem: impl Into<Kem>,
@@ -94,7 +93,6 @@ pub fn encapsulate<F: ReadNorFlash>(
     workspace: &mut [u8],
 ) -> Result<(), FlashError<F::Error>> {
     let kem @ Kem { set, .. } = kem.into();
-    check::streamable(set)?;
     check::single(set, ciphertext, shared)?;
     let end = end_of_key(set, flash, offset, F::READ_SIZE)?;
     let (workspace, buffer) = check::at_least(

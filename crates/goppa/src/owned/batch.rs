@@ -36,14 +36,14 @@ impl PublicKey<'_> {
         let set = self.set();
         let mut ciphertexts = vec![0; count * set.ciphertext_len()];
         let mut shared = SecretBytes::zeroed(count * set.shared_secret_len());
-        slices::encapsulate_batch(
-            self.kem,
-            self.as_bytes(),
-            random,
-            &mut ciphertexts,
-            shared.as_mut_bytes(),
-            &mut vec![0; set.batch_workspace_len(Operation::EncapsulateBatch, count)],
-        )?;
+        let workspace = &mut vec![0; set.batch_workspace_len(Operation::EncapsulateBatch, count)];
+        let (kem, public, sent) = (self.kem, self.as_bytes(), shared.as_mut_bytes());
+        match self.as_prepared() {
+            Some(key) => key.encapsulate_batch(random, &mut ciphertexts, sent, workspace),
+            None => {
+                slices::encapsulate_batch(kem, public, random, &mut ciphertexts, sent, workspace)
+            }
+        }?;
         let ciphertexts = ciphertexts.chunks(set.ciphertext_len()).map(<[u8]>::to_vec);
         Ok(ciphertexts.zip(split_secrets(set, &shared)).collect())
     }

@@ -7,7 +7,7 @@ use super::{SecretBytes, SharedSecret, bytes::AlignedBytes, workspace};
 use crate::{
     Backend, Error, Kem, Operation, ParameterSet, Random,
     scheme::call,
-    slices::{blank, bridge, check, encap::encapsulate_checked},
+    slices::{PreparedPublicKey, blank, bridge, check, encap::encapsulate_checked},
 };
 
 /// A well-formed public key. `PublicKey<'static>` owns its bytes; one from
@@ -16,6 +16,8 @@ use crate::{
 pub struct PublicKey<'a> {
     pub(super) kem: Kem,
     storage: Storage<'a>,
+    /// What [`Self::prepare`] has made for the back end in `kem`.
+    prepared: Option<AlignedBytes>,
 }
 
 #[derive(Clone)]
@@ -29,6 +31,7 @@ impl PublicKey<'static> {
         Self {
             kem,
             storage: Storage::Owned(bytes),
+            prepared: None,
         }
     }
 
@@ -48,6 +51,7 @@ impl<'a> PublicKey<'a> {
         Ok(Self {
             kem,
             storage: Storage::Borrowed(bytes),
+            prepared: None,
         })
     }
 
@@ -57,13 +61,48 @@ impl<'a> PublicKey<'a> {
             Storage::Owned(bytes) => bytes,
             Storage::Borrowed(bytes) => AlignedBytes::copy_of(bytes),
         };
-        PublicKey::new(self.kem, bytes)
+        PublicKey {
+            prepared: self.prepared,
+            ..PublicKey::new(self.kem, bytes)
+        }
     }
 
     /// The same key on another back end.
     pub fn with_backend(mut self, backend: Backend) -> Result<Self, Error> {
         self.kem = self.kem.set.with_backend(backend)?;
+        if self.prepared.take().is_some() {
+            self.prepared = self.preparation();
+        }
         Ok(self)
+    }
+
+    /// The same key, with the work that all encapsulations to it share already done. It takes
+    /// [`prepared_public_key_len`](ParameterSet::prepared_public_key_len) more bytes. Only FrodoKEM gains.
+    #[must_use]
+    pub fn prepare(&self) -> Self {
+        Self {
+            kem: self.kem,
+            storage: self.storage.clone(),
+            prepared: self.preparation(),
+        }
+    }
+
+    fn preparation(&self) -> Option<AlignedBytes> {
+        let kem @ Kem { set, cpu } = self.kem;
+        (set.prepared_public_key_len() > 0).then(|| {
+            let mut bytes = AlignedBytes::zeroed(set.prepared_public_key_len());
+            let workspace = &mut workspace(kem, Operation::Encapsulate);
+            call!(set.prepare_public(cpu, self.as_bytes(), &mut bytes, workspace));
+            bytes
+        })
+    }
+
+    pub(super) fn as_prepared(&self) -> Option<PreparedPublicKey<'_>> {
+        Some(PreparedPublicKey {
+            kem: self.kem,
+            public: self.as_bytes(),
+            storage: self.prepared.as_deref()?,
+        })
     }
 
     /// The key's parameter set.
@@ -99,14 +138,12 @@ impl<'a> PublicKey<'a> {
     ) -> Result<(Vec<u8>, SharedSecret), Error> {
         let mut ciphertext = vec![0; self.set().ciphertext_len()];
         let mut shared = SecretBytes::zeroed(self.set().shared_secret_len());
-        encapsulate_checked(
-            self.kem,
-            self.as_bytes(),
-            random,
-            &mut ciphertext,
-            shared.as_mut_bytes(),
-            &mut workspace(self.kem, Operation::Encapsulate),
-        )?;
+        let workspace = &mut workspace(self.kem, Operation::Encapsulate);
+        let (public, sent) = (self.as_bytes(), shared.as_mut_bytes());
+        match self.as_prepared() {
+            Some(key) => key.encapsulate(random, &mut ciphertext, sent, workspace),
+            None => encapsulate_checked(self.kem, public, random, &mut ciphertext, sent, workspace),
+        }?;
         Ok((ciphertext, SharedSecret(shared)))
     }
 }

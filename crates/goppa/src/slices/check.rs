@@ -110,13 +110,3 @@ pub(crate) fn salt(set: ParameterSet, count: usize) -> Result<(), Error> {
     }
     Ok(())
 }
-
-/// The set must be able to encapsulate to a key in pieces.
-#[inline]
-pub(crate) fn streamable(set: ParameterSet) -> Result<(), Error> {
-    let reason = "hashes its public key before using it, so it cannot take one in pieces";
-    match set.lengths().streams {
-        true => Ok(()),
-        false => Err(Error::Unsupported { set, reason }),
-    }
-}

@@ -86,9 +86,9 @@ fn zero_unless(
     })
 }
 
-/// An encapsulation to a public key that arrives in pieces and is never stored. It gives the same
-/// bytes as [`encapsulate`]. Dropping it wipes the workspace. FrodoKEM cannot do this, and gives
-/// [`Error::Unsupported`].
+/// An encapsulation to a public key that arrives in pieces. It gives the same bytes as [`encapsulate`].
+/// Classic McEliece never stores the key, and FrodoKEM collects it in the workspace. Dropping this wipes
+/// the workspace.
 ///
 /// ```
 /// use goppa::{Operation, ParameterSet, SystemRandom, slices::Encapsulation};
@@ -125,7 +125,6 @@ impl<'w> Encapsulation<'w> {
         workspace: &'w mut [u8],
     ) -> Result<Self, Error> {
         let kem @ Kem { set, cpu } = kem.into();
-        check::streamable(set)?;
         let state = Wiped(check::workspace(set, Operation::Encapsulate, workspace)?);
         let bridge = Bridge::default();
         let random = &mut bridge.random(random);

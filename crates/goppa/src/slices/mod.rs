@@ -39,8 +39,10 @@ pub(crate) mod decap;
 pub(crate) mod encap;
 mod key_check;
 pub(crate) mod keygen;
+mod prepared_public;
 
 pub use decap::{PreparedKey, decapsulate};
 pub use encap::{Encapsulation, encapsulate, encapsulate_batch};
 pub use key_check::check_secret_key;
 pub use keygen::{generate, generate_from_seed, generate_to_sink, public_key, public_key_to_sink};
+pub use prepared_public::PreparedPublicKey;

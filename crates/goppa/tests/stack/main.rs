@@ -72,7 +72,7 @@ fn fits_128_kib(set: ParameterSet) {
         let expected = Scene::new(set.into(), 0, batch_len(set));
         let (mut scene, mut workspace) = (expected.clone(), expected.workspace());
         for backend in backends() {
-            for call in Call::all(set) {
+            for call in Call::ALL {
                 scene.play(call, backend, &mut workspace, &mut |call| call());
                 assert!(
                     scene == expected,

@@ -7,7 +7,8 @@ cpufeatures::new!(sha3, "sha3");
 cpufeatures::new!(dit, "dit");
 
 pub(crate) use dit::get as has_dit;
-pub(crate) use pmull::get as has_pmull;
+// AES and PMULL are one extension.
+pub(crate) use pmull::{get as has_aes, get as has_pmull};
 pub(crate) use sha3::get as has_sha3;
 
 /// While this lives the CPU promises data-independent timing, if it knows how (FEAT_DIT).

@@ -8,7 +8,7 @@ use crate::vector::{Neon, Shuffle, Vector};
 use crate::{Job, Site};
 use core::arch::{aarch64::*, asm};
 
-pub(crate) use cpu::{SteadyTiming, wipe_registers};
+pub(crate) use cpu::{SteadyTiming, has_aes, wipe_registers};
 use cpu::{has_dit, has_pmull, has_sha3};
 
 /// With the SHA-3 extension, the compiler joins pairs of operations into EOR3, BCAX and XAR.

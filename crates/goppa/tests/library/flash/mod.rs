@@ -211,18 +211,7 @@ fn the_model_refuses_what_the_part_refuses() {
 }
 
 #[test]
-fn a_frodo_key_goes_to_flash_but_is_not_streamed_from_it() {
-    let set = ParameterSet::Frodo640Shake;
-    let (public, secret) = set.generate_with(&mut seeded(1)).unwrap();
-    let mut memory = memory();
+fn a_frodo_key_goes_to_flash_and_is_streamed_from_it() {
     // The key ends in the middle of a word.
-    let part = &mut Flash::<32, 1>::new(&mut memory);
-    let (outcome, generated, workspace) = generate(set, part, OFFSET);
-    assert_eq!(outcome, Ok(()));
-    assert!(generated == secret.as_bytes() && all(&workspace, 0));
-    assert!(matches!(
-        encapsulate(set, part, OFFSET).0,
-        Err(FlashError::Kem(Error::Unsupported { .. }))
-    ));
-    assert!(memory[OFFSET as usize..].starts_with(public.as_bytes()));
+    round_trip::<32, 1>(ParameterSet::Frodo640Shake);
 }

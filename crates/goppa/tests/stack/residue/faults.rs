@@ -4,7 +4,7 @@ use goppa::{
     Error, Failure, Kem, Random,
     slices::{self, Encapsulation, PreparedKey},
 };
-use goppa_kit::scene::{Scene, Watcher, is_frodo, replay};
+use goppa_kit::scene::{Scene, Watcher, replay};
 
 fn fails(watch: Watcher, call: impl FnOnce() -> Result<(), Error>) {
     let (mut call, mut has_failed) = (Some(call), false);
@@ -46,10 +46,8 @@ impl Fault {
             SinkInKeyGeneration,
             SinkInRebuilding,
             DamagedSecretKey,
+            ShortStream,
         ];
-        if !is_frodo(kem.set()) {
-            all.push(ShortStream);
-        }
         if kem.set().name().contains("6960119") {
             all.extend([PublicKeyPadding, CiphertextPadding]);
         }

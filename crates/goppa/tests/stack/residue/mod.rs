@@ -96,7 +96,7 @@ fn leaves_no_secret(set: ParameterSet) {
         };
         // FrodoKEM's rebuilding only copies the public key, which may stay in the registers.
         let is_copy = |call| is_frodo(set) && call == Call::RebuildPublicKey;
-        for call in Call::all(set).filter(|&call| !is_copy(call)) {
+        for call in Call::ALL.into_iter().filter(|&call| !is_copy(call)) {
             let case = format!("{set} on {backend}, {call:?}");
             let depth = pair.leaves_nothing(
                 &case,
