@@ -17,6 +17,11 @@ fn main() {
     for library in ["botan", "oqs", "crypto", "wolfssl"] {
         println!("cargo::rustc-link-arg={prefix}/lib/lib{library}.a");
     }
+    // These come after Rust's own libraries, so the system's must be named again.
+    let features = std::env::var("CARGO_CFG_TARGET_FEATURE").unwrap();
+    if features.contains("crt-static") {
+        println!("cargo::rustc-link-arg=-Wl,-Bstatic");
+    }
     for library in ["stdc++", "m", "c", "gcc", "gcc_eh", "c"] {
         println!("cargo::rustc-link-arg=-l{library}");
     }

@@ -125,7 +125,11 @@ impl Peers {
             .words(self.wolfssl)
             .current_dir(folder)
             .read()?;
-        make_install(folder)
+        make_install(folder)?;
+        // On ARM it has a function that OpenSSL has too.
+        let mut objcopy = Command::new(self.tool("objcopy"));
+        objcopy.arg("--redefine-sym=AES_set_encrypt_key=wolfssl_AES_set_encrypt_key");
+        objcopy.arg(prefix.join("lib/libwolfssl.a")).run()
     }
 
     /// Only the modules that we call, as one file: the whole library takes many minutes.

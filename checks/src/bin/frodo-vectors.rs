@@ -1,4 +1,5 @@
-//! Holds one back end to FrodoKEM's record 0, and to its rejection of a damaged ciphertext.
+//! Holds one back end to FrodoKEM's record 0, and to its rejection of a damaged ciphertext: in single
+//! calls, with prepared keys and in batches.
 //!
 //! `cargo test` does more, but reads files and takes all sets, which is too much for an emulator.
 
@@ -17,15 +18,27 @@ fn main() {
         let seed = bytes(&record["seed"]);
         let random = &mut Generator::new(&seed.try_into().unwrap());
         let (public, secret) = kem.generate_with(random).unwrap();
+        let (prepared, mut again) = (public.prepare(), random.clone());
         let (mut ciphertext, shared) = public.encapsulate_with(random).unwrap();
         assert_eq!(sha256(public.as_bytes()), record["pk_sha256"], "{set}");
         assert_eq!(sha256(secret.as_bytes()), record["sk_sha256"], "{set}");
         assert_eq!(sha256(&ciphertext), record["ct_sha256"], "{set}");
         assert_eq!(hex::encode(shared.as_bytes()), record["ss"], "{set}");
-        assert_eq!(secret.decapsulate(&ciphertext).unwrap(), shared, "{set}");
+        // Enough to fill the widest vector of hashes, and one more.
+        let batch = prepared.encapsulate_batch_with(9, &mut again).unwrap();
+        assert!(batch[0] == (ciphertext.clone(), shared), "{set}");
+        let (mut ciphertexts, mut sent): (Vec<_>, Vec<_>) = batch.into_iter().unzip();
+        assert_eq!(
+            secret.decapsulate(&ciphertexts[7]).unwrap(),
+            sent[7],
+            "{set}"
+        );
         ciphertext[0] ^= 1;
-        let rejected = hex::encode(secret.decapsulate(&ciphertext).unwrap().as_bytes());
-        assert_eq!(rejected, answers["count0_ss_reject"], "{set}");
+        sent[1] = secret.decapsulate(&ciphertext).unwrap();
+        assert_eq!(hex::encode(&sent[1]), answers["count0_ss_reject"], "{set}");
+        ciphertexts[1] = ciphertext;
+        let received = secret.prepare().decapsulate_batch(&ciphertexts).unwrap();
+        assert_eq!(received, sent, "{set}");
         println!("{set} on {}: record 0", kem.backend());
     }
 }

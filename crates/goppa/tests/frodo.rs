@@ -120,7 +120,7 @@ fn batches_and_prepared_keys_give_the_bytes_of_single_calls() {
         let received = Vec::from_iter(ciphertexts.iter().map(|it| secret.decapsulate(it).unwrap()));
         assert!((0..count).all(|i| (received[i] == sent[i]) == (i % 3 != 1)));
 
-        for backend in on_each_backend(set).map(|kem| kem.backend()) {
+        for backend in on_each_backend(set).iter().map(|kem| kem.backend()) {
             // A prepared key that moves must be prepared again.
             let prepared = public.prepare().with_backend(backend).unwrap().clone();
             assert!(prepared.encapsulate_with(&mut seeded(4)).unwrap() == singles[0]);

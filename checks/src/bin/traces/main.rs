@@ -71,7 +71,7 @@ fn main() {
         kernels(tracer, kems[0].backend(), secrets);
     }
     matrix_kernels(tracer, kems[0].backend(), secrets);
-    fused_aes_product(tracer, kems[0].backend(), secrets);
+    fused_aes_products(tracer, kems[0].backend(), secrets);
     if every_call {
         let sets = if has_flag("--full") { 2 } else { 1 };
         lizard_calls(tracer, kems[0].backend(), sets, secrets);
@@ -187,26 +187,33 @@ fn matrix_kernels(tracer: &mut Tracer, backend: Backend, secrets: usize) {
     );
 }
 
-/// Valgrind hides VAES, so Memcheck never reaches this part of FrodoKEM's key generation.
-fn fused_aes_product(tracer: &mut Tracer, backend: Backend, secrets: usize) {
-    // More than one group of columns, of which the last is padded.
+/// Valgrind hides VAES, so Memcheck never reaches these parts of FrodoKEM.
+fn fused_aes_products(tracer: &mut Tracer, backend: Backend, secrets: usize) {
+    // More than one group of columns and one block of rows, of which the last is not full.
     const SIDE: usize = 144;
     let mut tables = [0; Grid::tables_len(SIDE)];
-    let (mut s, mut b, mut scratch) = ([0; 8 * SIDE], [0; 8 * SIDE], [0; 16 * SIDE]);
-    let grid = Grid::new(cpu(backend), [7; 16], SIDE, &mut tables);
-    let Some(grid) = grid.filter(|grid| grid.add_product(&s, &mut b, &mut scratch)) else {
-        return println!("{backend}, product with AES: not run, since this CPU lacks VAES");
-    };
-    let outcome = tracer.compare(secrets, &mut |number, marker| {
-        let bytes = noise(number as u64, 4 * s.len());
-        for (word, bytes) in s.iter_mut().chain(&mut b).zip(bytes.as_chunks().0) {
-            *word = u16::from_le_bytes(*bytes);
+    let (mut s, mut b, mut scratch) = ([0; 8 * SIDE], [0; 8 * SIDE], [0; 8192]);
+    let grid = Grid::new(cpu(backend), [7; 16], SIDE, &mut tables).expect("AES-NI");
+    for (name, kernel) in [
+        ("A S", Grid::add_product as fn(_, &_, &mut _, &mut _) -> _),
+        ("S A", Grid::add_left_product),
+    ] {
+        let subject = format!("{backend}, {name} with AES");
+        if !kernel(&grid, &s, &mut b, &mut scratch) {
+            println!("{subject}: not run, since it has no kernel of its own on this CPU");
+            continue;
         }
-        marker();
-        black_box(grid.add_product(&s, &mut b, &mut scratch));
-        marker();
-    });
-    report(&format!("{backend}, product with AES"), outcome);
+        let outcome = tracer.compare(secrets, &mut |number, marker| {
+            let bytes = noise(number as u64, 4 * s.len());
+            for (word, bytes) in s.iter_mut().chain(&mut b).zip(bytes.as_chunks().0) {
+                *word = u16::from_le_bytes(*bytes);
+            }
+            marker();
+            black_box(kernel(&grid, &s, &mut b, &mut scratch));
+            marker();
+        });
+        report(&subject, outcome);
+    }
 }
 
 /// Valid and refused ciphertexts must have one trace.

@@ -1,7 +1,7 @@
-//! The grid times eight columns, without storing the grid.
+//! The grid times eight columns, or eight rows times the grid, without storing the grid.
 //!
 //! AES rounds and multiplications each have only two of a CPU's four vector ports, and not the same
-//! two. So the rounds for the next four vectors of a row alternate with the products of the last four.
+//! two. So the rounds for the next four vectors alternate with the products of the last four.
 
 use super::{Block, x86::vector};
 use crate::Vector;
@@ -44,14 +44,7 @@ macro_rules! add_product {
             }
 
             let zero = repeat(&[0; 16]);
-            // With a second call, `step` would not be inlined and its sums would go through memory.
-            let mut ready = start(&rows[0], &columns[0]);
-            for state in &mut ready {
-                for key in &keys[3..10] {
-                    *state = round(*state, repeat(key));
-                }
-                *state = last_round(*state, repeat(&keys[10]));
-            }
+            let mut ready = finished(keys, start(&rows[0], &columns[0]));
             for (i, b) in b.as_chunks_mut::<8>().0.iter_mut().enumerate() {
                 let mut sums = [zero; 8];
                 for (g, factors) in panel.iter().enumerate() {
@@ -59,7 +52,7 @@ macro_rules! add_product {
                         Some(columns) => (&rows[i], columns),
                         None => (rows.get(i + 1).unwrap_or(&rows[0]), &columns[0]),
                     };
-                    step(keys, next, &mut ready, factors, &mut sums);
+                    add_product!(@step keys, start(next.0, next.1), ready, factors, sums);
                 }
                 // SAFETY: `b` is sixteen bytes.
                 unsafe {
@@ -82,24 +75,29 @@ macro_rules! add_product {
             states
         }
 
-        /// Adds `ready` times `factors` to `sums`, and replaces it with the group that has those parts.
+        /// The last eight rounds.
         #[inline]
         #[target_feature(enable = $features)]
-        fn step(
-            keys: &[Block; 11],
-            (row, columns): (&Block, &[Block; BLOCKS]),
-            ready: &mut [V; 4],
-            factors: &Factors,
-            sums: &mut [V; 8],
-        ) {
-            // SAFETY: the load reads exactly the words.
-            let load = |words: &[u16; WORDS]| unsafe { words.as_ptr().cast::<V>().read_unaligned() };
-            let (keys, before) = (crate::reread(keys), crate::reread(ready));
-            let mut states = start(row, columns);
-            add_product!(@rounds keys before states factors sums load, 0 1 2 3 4 5 6 7);
-            *ready = states;
+        fn finished(keys: &[Block; 11], mut states: [V; 4]) -> [V; 4] {
+            for state in &mut states {
+                for key in &keys[3..10] {
+                    *state = round(*state, repeat(key));
+                }
+                *state = last_round(*state, repeat(&keys[10]));
+            }
+            states
         }
     };
+    // Adds `ready` times `factors` to `sums`, and replaces it with what becomes of the states `next`.
+    // A function would not be inlined twice, and its sums would go through memory.
+    (@step $keys:ident, $next:expr, $ready:ident, $factors:ident, $sums:ident) => {{
+        // SAFETY: the load reads exactly the words.
+        let load = |words: &[u16; WORDS]| unsafe { words.as_ptr().cast::<V>().read_unaligned() };
+        let (keys, before) = (crate::reread($keys), crate::reread(&$ready));
+        let mut states = $next;
+        add_product!(@rounds keys before states $factors $sums load, 0 1 2 3 4 5 6 7);
+        $ready = states;
+    }};
     (@rounds $keys:ident $before:ident $states:ident $factors:ident $sums:ident $load:ident, $($round:literal)*) => {$(
         let (key, entries) = (repeat(&$keys[3 + $round]), $before[$round / 2]);
         for (k, state) in $states.iter_mut().enumerate() {
@@ -120,6 +118,58 @@ pub(super) mod with_avx2 {
     };
 
     add_product!("avx2,vaes");
+
+    /// `b += s * grid`, for eight rows. Here a group is the same sixteen columns of four rows, and
+    /// a factor is one entry of `s` in every word. `panel` has room for [`ROWS`] rows of those.
+    #[target_feature(enable = "avx2,vaes")]
+    pub(in super::super) fn add_left_product(
+        keys: &[Block; 11],
+        (rows, columns): (&[Block], &[Block]),
+        s: &[u16],
+        b: &mut [u16],
+        panel: &mut [u16],
+    ) {
+        let side = rows.len();
+        let columns = &columns.as_chunks::<2>().0[..side / WORDS];
+        let start = |rows: &[Block; 4], column: &[Block; 2]| {
+            let mut states: [V; 4] = [bytemuck::cast::<_, Ymm<false>>(*column).0; 4];
+            for (state, row) in states.iter_mut().zip(rows) {
+                *state = xor(*state, repeat(row));
+            }
+            states
+        };
+        for (rows, top) in rows.chunks(ROWS).zip((0..).step_by(ROWS)) {
+            let groups = rows.as_chunks::<4>().0;
+            let panel: &mut [Factors] =
+                bytemuck::cast_slice_mut(&mut panel[..rows.len() * 8 * WORDS]);
+            for (k, s) in s.chunks(side).enumerate() {
+                for (vectors, &entry) in panel.as_flattened_mut().iter_mut().zip(&s[top..]) {
+                    vectors[k] = [entry; WORDS];
+                }
+            }
+            let mut ready = finished(keys, start(&groups[0], &columns[0]));
+            for (j, column) in columns.iter().enumerate() {
+                let mut sums = [_mm256_setzero_si256(); 8];
+                for (g, factors) in panel.iter().enumerate() {
+                    let next = match groups.get(g + 1) {
+                        Some(rows) => (rows, column),
+                        None => (&groups[0], columns.get(j + 1).unwrap_or(column)),
+                    };
+                    add_product!(@step keys, start(next.0, next.1), ready, factors, sums);
+                }
+                for (k, sum) in sums.into_iter().enumerate() {
+                    let place = b[k * side + j * WORDS..][..WORDS].as_mut_ptr().cast();
+                    // SAFETY: the slice is one vector.
+                    unsafe {
+                        _mm256_storeu_si256(place, _mm256_add_epi16(_mm256_loadu_si256(place), sum))
+                    };
+                }
+            }
+        }
+    }
+
+    /// Their factors fill half of the first-level cache.
+    const ROWS: usize = 64;
 
     #[inline]
     #[target_feature(enable = "avx2")]

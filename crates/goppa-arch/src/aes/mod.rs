@@ -32,6 +32,7 @@ pub struct Grid<'a> {
     // Only detection chooses these.
     finish: Finish,
     fused: Option<Fused>,
+    fused_left: Option<Fused>,
 }
 
 impl<'a> Grid<'a> {
@@ -69,13 +70,21 @@ impl<'a> Grid<'a> {
     /// as a matrix A of words, does `b += A * s` for eight columns, and returns true. `scratch`
     /// holds eight words for each column of A, counted up to a multiple of 128.
     pub fn add_product(&self, s_transposed: &[u16], b: &mut [u16], scratch: &mut [u16]) -> bool {
-        let Some(fused) = self.fused else {
-            return false;
-        };
+        self.run(self.fused, s_transposed, b, scratch)
+    }
+
+    /// Likewise `b += s * A` for eight rows. `scratch` holds 8,192 words.
+    pub fn add_left_product(&self, s: &[u16], b: &mut [u16], scratch: &mut [u16]) -> bool {
+        self.run(self.fused_left, s, b, scratch)
+    }
+
+    fn run(&self, kernel: Option<Fused>, s: &[u16], b: &mut [u16], scratch: &mut [u16]) -> bool {
         let parts = (self.row_parts, self.column_parts);
         // SAFETY: the CPU has the function's instructions.
-        unsafe { fused(&self.round_keys, parts, s_transposed, b, scratch) };
-        true
+        kernel.is_some_and(|kernel| unsafe {
+            kernel(&self.round_keys, parts, s, b, scratch);
+            true
+        })
     }
 }
 

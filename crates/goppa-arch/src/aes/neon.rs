@@ -20,6 +20,7 @@ pub(super) fn grid<'a>(
         column_parts,
         finish,
         fused: None,
+        fused_left: None,
     })
 }
 

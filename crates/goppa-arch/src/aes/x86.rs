@@ -1,6 +1,7 @@
 //! The grid with AES-NI, or with VAES on two blocks at once.
 
-use super::{Block, Fused, Grid, fused, tabulate};
+use super::fused::{with_avx2, with_vnni};
+use super::{Block, Fused, Grid, tabulate};
 use crate::{
     Backend, Cpu,
     backend::x86::cpu::{has_aes, has_avx2, has_vaes, has_vnni},
@@ -14,9 +15,10 @@ pub(super) fn grid<'a>(
     row_parts: &'a mut [Block],
     column_parts: &'a mut [Block],
 ) -> Option<Grid<'a>> {
-    let fused: Fused = match cpu.backend() {
-        Backend::Avx512 | Backend::Gfni if has_vnni() => fused::with_vnni::add_product,
-        _ => fused::with_avx2::add_product,
+    // With VNNI, a product from the left is quicker on stored pairs of rows.
+    let (fused, left): (Fused, Option<Fused>) = match cpu.backend() {
+        Backend::Avx512 | Backend::Gfni if has_vnni() => (with_vnni::add_product, None),
+        _ => (with_avx2::add_product, Some(with_avx2::add_left_product)),
     };
     (has_avx2() && has_aes()).then(|| Grid {
         // SAFETY: the CPU has AES-NI.
@@ -25,6 +27,7 @@ pub(super) fn grid<'a>(
         column_parts,
         finish: if has_vaes() { with_vaes } else { with_aes },
         fused: has_vaes().then_some(fused),
+        fused_left: left.filter(|_| has_vaes()),
     })
 }
 

@@ -21,6 +21,8 @@ pub trait Lanes {
     fn splat(lane: u64) -> Self::Lane;
     /// Rotates each state's lane up by `count` bits.
     fn rotate(lane: Self::Lane, count: u32) -> Self::Lane;
+    /// Transposes each [`Self::WAYS`] of `lanes`, so that each lane holds words of one state.
+    fn transpose(lanes: &mut [Self::Lane; 8]);
 }
 
 /// One state, in general registers.
@@ -38,6 +40,9 @@ impl Lanes for Single {
     fn rotate(lane: u64, count: u32) -> u64 {
         u64::from_le(lane).rotate_left(count).to_le()
     }
+
+    #[inline(always)]
+    fn transpose(_: &mut [u64; 8]) {}
 }
 
 /// As many states as fill a vector.
@@ -54,6 +59,11 @@ impl<V: Shuffle> Lanes for Parallel<V> {
     #[inline(always)]
     fn rotate(lane: V, count: u32) -> V {
         lane.rotate_u64(count)
+    }
+
+    #[inline(always)]
+    fn transpose(lanes: &mut [V; 8]) {
+        crate::transpose::transpose(lanes, 64);
     }
 }
 

@@ -3,7 +3,7 @@
 mod side_by_side;
 
 pub use goppa_arch::sponge::{BLANK, Sponge};
-pub use side_by_side::{hash_each, shake_each};
+pub use side_by_side::{Begun, hash_each, shake_each};
 
 use crate::keccak::{Hashing, Keccak};
 use core::marker::PhantomData;
@@ -33,19 +33,29 @@ impl<'a, H: Keccak, const RATE: usize> Shake<'a, H, RATE> {
     #[inline]
     pub fn new(sponge: &'a mut Sponge, parts: &[&[u8]]) -> Self {
         sponge[0].fill(0);
-        let mut shake = Self {
+        Self::at(sponge, 0).ending_with(parts)
+    }
+
+    /// Goes on with a sponge, `position` bytes into its block.
+    #[inline(always)]
+    fn at(sponge: &'a mut Sponge, position: usize) -> Self {
+        Self {
             sponge,
-            position: 0,
+            position,
             backend: PhantomData,
-        };
-        for part in parts {
-            shake.absorb(part);
         }
-        shake.absorb(&[FIRST_PADDING]);
+    }
+
+    #[inline(always)]
+    fn ending_with(mut self, parts: &[&[u8]]) -> Self {
+        for part in parts {
+            self.absorb(part);
+        }
+        self.absorb(&[FIRST_PADDING]);
         let last = RATE / 8 - 1;
-        shake.sponge[0][last] ^= H::encode_lane(last, u64::from(LAST_PADDING) << 56);
-        shake.position = RATE;
-        shake
+        self.sponge[0][last] ^= H::encode_lane(last, u64::from(LAST_PADDING) << 56);
+        self.position = RATE;
+        self
     }
 
     #[inline(never)]

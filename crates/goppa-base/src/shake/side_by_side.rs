@@ -1,7 +1,8 @@
 //! Several messages of one length at a time, as many as the back end's vector holds states.
 
-use super::{BLANK, FIRST_PADDING, LAST_PADDING, RATE_256, Shake};
+use super::{BLANK, FIRST_PADDING, LAST_PADDING, RATE_256, Shake, Sponge};
 use crate::keccak::{Keccak, Lanes, permute};
+use goppa_arch::kernel;
 
 /// Writes the first 32 bytes of SHAKE256 of each message to `digests`. See [`shake_each`].
 #[inline]
@@ -43,6 +44,65 @@ pub fn shake_each<'a, H: Keccak, const RATE: usize, const PARTS: usize>(
     }
 }
 
+/// A hash that has taken some whole blocks of its message.
+pub struct Begun {
+    sponge: Sponge,
+    /// The bytes in those blocks.
+    len: usize,
+}
+
+impl Begun {
+    /// A hash that has taken nothing.
+    pub const NOT: Self = Self {
+        sponge: BLANK,
+        len: 0,
+    };
+
+    /// Fills `outputs` in turn with the hash of `seed`, which is shorter than a block. Meanwhile a
+    /// second state of the vector, where there is one, begins to hash `start`: as many blocks as
+    /// the first output takes. That costs less than hashing them apart.
+    pub fn beside<H: Keccak, const RATE: usize>(
+        &mut self,
+        start: &[u8],
+        seed: &[&[u8]],
+        outputs: &mut [&mut [u8]],
+    ) {
+        let (sponge, len) = (
+            &mut { BLANK },
+            start.len().min(outputs[0].len()) / RATE * RATE,
+        );
+        if H::Lanes::WAYS == 1 || len == 0 {
+            let mut shake = Shake::<H, RATE>::new(sponge, seed);
+            return outputs.iter_mut().for_each(|output| shake.squeeze(output));
+        }
+        let mut states = States::<H, RATE>::new();
+        states.absorb(0, seed, 0);
+        for at in (0..len).step_by(RATE) {
+            states.absorb(1, &[start], at);
+            states.permute();
+            states.copy(0, 0, outputs[0][at..][..RATE].as_chunks_mut().0);
+        }
+        (sponge[0], self.sponge[0], self.len) = (states.state(0), states.state(1), len);
+        let mut shake = Shake::<H, RATE>::at(sponge, RATE);
+        shake.squeeze(&mut outputs[0][len..]);
+        outputs[1..]
+            .iter_mut()
+            .for_each(|output| shake.squeeze(output));
+    }
+
+    /// Fills `output` with the hash of `start` and `end`. `start` is the one that this has begun.
+    pub fn finish<H: Keccak, const RATE: usize>(
+        &mut self,
+        [start, end]: [&[u8]; 2],
+        output: &mut [u8],
+    ) {
+        let shake = Shake::<H, RATE>::at(&mut self.sponge, 0);
+        shake
+            .ending_with(&[&start[self.len..], end])
+            .squeeze(output);
+    }
+}
+
 /// Sponges in step with each other. Word i of state `way` is word `i * WAYS + way` of `lanes`.
 struct States<H: Keccak, const RATE: usize> {
     lanes: [<H::Lanes as Lanes>::Lane; 25],
@@ -55,6 +115,11 @@ impl<H: Keccak, const RATE: usize> States<H, RATE> {
     fn new() -> Self {
         let lanes = bytemuck::Zeroable::zeroed();
         Self { lanes, used: 0 }
+    }
+
+    fn state(&self, way: usize) -> [u64; 25] {
+        let words: &[u64] = bytemuck::cast_slice(&self.lanes);
+        core::array::from_fn(|i| words[i * H::Lanes::WAYS + way])
     }
 
     fn permute(&mut self) {
@@ -85,22 +150,48 @@ impl<H: Keccak, const RATE: usize> States<H, RATE> {
                 self.permute();
             }
             let count = (RATE / 8 - self.used).min(len - done);
-            let words: &[[u8; 8]] = bytemuck::cast_slice(&self.lanes[self.used..]);
-            for way in 0..ways {
-                let mut copy = |count: usize| {
-                    let words = &words[way..][..count * H::Lanes::WAYS];
-                    for (i, word) in output[way * len + done..][..count].iter_mut().enumerate() {
-                        *word = words[i * H::Lanes::WAYS];
-                    }
-                };
-                // A whole block has a constant length, so its copying unrolls.
-                match count == RATE / 8 {
-                    true => copy(RATE / 8),
-                    false => copy(count),
+            if count == RATE / 8 && ways == H::Lanes::WAYS {
+                self.copy_blocks(&mut output[done..], len);
+            } else {
+                for (way, piece) in output.chunks_mut(len).enumerate() {
+                    self.copy(way, self.used, &mut piece[done..][..count]);
                 }
             }
             (self.used, done) = (self.used + count, done + count);
         }
+    }
+
+    /// Fills `output` with the words of one state, from `first` on.
+    #[inline(always)]
+    fn copy(&self, way: usize, first: usize, output: &mut [[u8; 8]]) {
+        for (word, lane) in output.iter_mut().zip(&self.lanes[first..]) {
+            *word = bytemuck::cast_slice(core::slice::from_ref(lane))[way];
+        }
+    }
+
+    /// Copies a whole block of every state, to places `stride` words apart.
+    fn copy_blocks(&self, output: &mut [[u8; 8]], stride: usize) {
+        let lanes = &self.lanes;
+        kernel!(H::V, |lanes, output, stride| {
+            let (mut blocks, mut rows) =
+                (<[&mut [[u8; 8]]; 8]>::default(), output.chunks_mut(stride));
+            unroll!(H::Lanes::WAYS, |way| {
+                blocks[way] = &mut rows.next().expect("room for each")[..RATE / 8];
+            });
+            // Eight lanes at a time, of which the last overlap the ones before.
+            unroll!(3, |step| {
+                let (start, mut eight) = ((8 * step).min(RATE / 8 - 8), [lanes[0]; 8]);
+                unroll!(8, |i| eight[i] = lanes[start + i]);
+                H::Lanes::transpose(&mut eight);
+                unroll!(8, |i| {
+                    let (way, lane) = (i % H::Lanes::WAYS, eight[i]);
+                    let words = &mut blocks[way][start + i - way..][..H::Lanes::WAYS];
+                    words
+                        .as_flattened_mut()
+                        .copy_from_slice(bytemuck::bytes_of(&lane));
+                });
+            });
+        })
     }
 }
 

@@ -29,10 +29,11 @@ pub(super) fn unpack(params: Params, bytes: &[u8], entries: &mut [u16]) {
     }
     let groups = entries.as_chunks_mut::<8>().0.iter_mut();
     for (entries, bytes) in groups.zip(bytes.as_chunks::<15>().0) {
-        let mut wide = [0; 16];
-        wide[1..].copy_from_slice(bytes);
-        let bits = u128::from_be_bytes(wide);
-        unroll!(8, |i| entries[i] = (bits >> (15 * (7 - i))) as u16);
+        // Each half is 60 bits, and they share the middle byte.
+        let word = |start: usize| u64::from_be_bytes(core::array::from_fn(|i| bytes[start + i]));
+        let halves = [word(0) >> 4, word(7)];
+        unroll!(8, |i| entries[i] =
+            (halves[i / 4] >> (15 * (3 - i % 4))) as u16);
     }
 }
 

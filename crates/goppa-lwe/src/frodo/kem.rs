@@ -7,7 +7,7 @@
 //! Encapsulate and Decapsulate take each step for a whole group of items, as `room.rs` explains.
 
 use super::encoding::{add_encoded, decode, pack, unpack};
-use super::hash::{sample_matrices, shake, shake_each};
+use super::hash::{EarlyHash, sample_matrices, shake, shake_each};
 use super::params::{MAX_SECRET_LEN, NARROW, Params, SEED_A_LEN};
 use super::public_matrix::PublicMatrix;
 use super::room::{Group, Room, add_small_product, piece, untranspose};
@@ -43,7 +43,13 @@ pub(super) fn key_gen(
     shake(cpu, params, z, seed_a);
     let mut a = PublicMatrix::new(cpu, params, seed_a, room.for_a.lend());
     // Steps 4 to 6: S, transposed, and E are sampled from SHAKE(0x5F || seedSE).
-    sample_matrices(cpu, params, 0x5f, seed_se, [room.s, room.b, &mut []]);
+    sample_matrices(
+        cpu,
+        params,
+        (0x5f, seed_se),
+        [room.s, room.b, &mut []],
+        None,
+    );
     // Steps 7 and 8: B = A S + E, and b = Pack(B).
     a.add_times(room.s, room.b, room.factor, &mut room.scratch[0]);
     pack(params, room.b, packed_b);
@@ -70,7 +76,7 @@ pub(super) fn encapsulate(
     room: &mut Room,
 ) {
     // Steps 3 to 13.
-    encrypt(cpu, group, key, room);
+    encrypt(cpu, group, key, None, room);
     // Steps 9 and 14.
     for (i, c) in ciphertexts.chunks_mut(params.ciphertext_len()).enumerate() {
         write_ciphertext(group, i, [room.b, room.c], room.drawn, c);
@@ -80,13 +86,20 @@ pub(super) fn encapsulate(
 }
 
 /// The steps that Decapsulate repeats. From each item's u and salt, they give its k, B' and C.
-fn encrypt(cpu: Cpu, Group { params, count }: Group, key: PublicKey, room: &mut Room) {
+fn encrypt(
+    cpu: Cpu,
+    Group { params, count }: Group,
+    key: PublicKey,
+    early: Option<&mut EarlyHash>,
+    room: &mut Room,
+) {
     let ((seed_a, packed_b), scratch) = (key.pk.split_at(SEED_A_LEN), &mut room.scratch[0]);
     // Step 3: seedSE || k = SHAKE(pkh || u || salt).
     let message = |i| [key.pkh, piece(room.drawn, count, i), &[]];
     shake_each(cpu, params, count, &message, &mut [room.seed_se, room.k]);
     // Steps 4 to 6, and 10: S', E' and E" are sampled from SHAKE(0x96 || seedSE).
-    sample_matrices(cpu, params, 0x96, room.seed_se, [room.s, room.b, room.c]);
+    let matrices = [&mut *room.s, room.b, room.c];
+    sample_matrices(cpu, params, (0x96, room.seed_se), matrices, early);
     // Steps 7 and 8: A = Gen(seedA), and B' = S' A + E'.
     let mut a = PublicMatrix::kept_or_new(cpu, params, key.a, seed_a, room.for_a.lend());
     a.add_multiplied_by(room.s, room.b, scratch);
@@ -148,7 +161,8 @@ pub(super) fn decapsulate(
     }
     // Steps 5 to 14: k', B" and C' are what encapsulating u' would give.
     let (pk, pkh) = (key.pk, key.pkh);
-    encrypt(cpu, group, PublicKey { pk, pkh, a }, room);
+    let mut early = EarlyHash::of(params, ciphertexts);
+    encrypt(cpu, group, PublicKey { pk, pkh, a }, early.as_mut(), room);
     // Step 15: unless B' = B" and C = C', s takes the place of k'. Packing loses nothing modulo q,
     // so equal bytes are equal matrices.
     for (i, k) in room.k.chunks_mut(len).enumerate() {
@@ -158,6 +172,9 @@ pub(super) fn decapsulate(
             *k = is_same.select((*k).into(), s.into()) as u8;
         }
     }
-    // Step 16.
-    derive(cpu, group, ciphertexts, room.k, ss);
+    // Step 16: ss = SHAKE(c1 || c2 || salt || k).
+    match &mut early {
+        Some(hash) => hash.finish(cpu, params, room.k, ss),
+        None => derive(cpu, group, ciphertexts, room.k, ss),
+    }
 }

@@ -158,6 +158,12 @@ impl<'a> PublicMatrix<'a> {
             let (b, s) = (Matrix::new(b, rows, n), Matrix::new(s, rows, n));
             return packed::multiply_add(cpu, b, s, a, scratch);
         }
+        if let Source::AesGrid(grid) = &self.source
+            && rows == NARROW
+            && grid.add_left_product(s, b, aligned(scratch))
+        {
+            return;
+        }
         self.for_each_block(AES_RIGHT_BLOCK, |i, j, a| {
             let b = Matrix::part(&mut b[j..], rows, a.columns, n);
             let s = Matrix::part(&s[i..], rows, a.rows, n);

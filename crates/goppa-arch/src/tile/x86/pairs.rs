@@ -138,6 +138,13 @@ impl<L: Lanes, const HEIGHT: usize, const WIDTH: usize> Tile for ByPairs<L, HEIG
                 let mut sums: [[L; WIDTH]; HEIGHT] = core::mem::zeroed();
                 for k in 0..panel.1 {
                     let factors = panel.0.add(k).read_unaligned();
+                    // Where panels lie back to back, the passes over this one fetch the next.
+                    let share = size_of_val(&factors) * HEIGHT / Self::ROWS;
+                    let next = panel.0.add(panel.1).cast::<i8>();
+                    let ahead = (top / HEIGHT * panel.1 + k) * share;
+                    for line in 0..share.div_ceil(64) {
+                        _mm_prefetch::<_MM_HINT_T1>(next.wrapping_add(ahead + 64 * line));
+                    }
                     for (i, sums) in (top..).zip(&mut sums) {
                         let pair = a.0.add(i * a.1).cast::<i32>().add(k).read_unaligned();
                         for (sum, factors) in sums.iter_mut().zip(factors) {
