@@ -2,7 +2,7 @@
 #
 # It enters 64-bit mode with AVX-512 on, jumps to the program, and answers the few system calls that a
 # one-threaded Rust program needs. Everything runs in ring 0 with addresses mapped to themselves.
-# Any fault resets the CPU, which the emulator reports. `mod.rs` defines IMAGE and ENTRY.
+# Any fault resets the CPU, which the emulator reports. `mod.rs` defines IMAGE, ENTRY and AFFINE_CONSTANTS.
 
         .intel_syntax noprefix
 
@@ -92,6 +92,19 @@ start64:
         mov qword ptr [HEAP_END], HEAP
         mov esp, IMAGE
         fninit
+        # Bochs 2.7 complements each byte that GF2P8AFFINEQB gives. Where zero shows that fault, we
+        # complement the constant that each such instruction of the program adds, which undoes it.
+        vpxor xmm0, xmm0, xmm0
+        vgf2p8affineqb zmm0, zmm0, zmm0, 0
+        vmovd ecx, xmm0
+        vzeroall
+        mov esi, AFFINE_CONSTANTS
+1:      lodsd
+        test eax, eax
+        jz 2f
+        xor [rax], cl
+        jmp 1b
+2:
         mov al, 2                       # start of text: the program's output follows
         out CONSOLE, al
         xor edx, edx

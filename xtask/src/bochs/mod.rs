@@ -23,6 +23,8 @@ use crate::shell::{self, Run};
 const IMAGE: usize = 16 << 20;
 /// Where the arguments' text lies.
 const STRINGS: usize = IMAGE + 0x1000;
+/// Where the firmware finds the 32-bit addresses of [`affine_constants`], and a zero after them.
+const AFFINE_CONSTANTS: usize = IMAGE + 0x2000;
 /// Where the firmware finds the address of the program's first instruction.
 const ENTRY: usize = PROGRAM - 8;
 const PROGRAM: usize = IMAGE + 0x10000;
@@ -62,7 +64,8 @@ pub fn run(program: &Path, arguments: &[String]) -> Result<()> {
     let folder = tempfile::tempdir()?;
     let folder = folder.path();
     let file = fs::read(program).with_context(|| format!("cannot read {}", program.display()))?;
-    fs::write(folder.join("image.bin"), image(&file, arguments)?)?;
+    let image = image(&file, arguments, &affine_constants(program)?)?;
+    fs::write(folder.join("image.bin"), image)?;
     assemble_firmware(folder)?;
     let machine = format!("{MACHINE}optramimage1: file=image.bin, address={IMAGE:#x}\n");
     fs::write(folder.join("machine"), machine)?;
@@ -109,14 +112,29 @@ fn assemble_firmware(folder: &Path) -> Result<()> {
         .words("firmware.S -o firmware.o")
         .arg(format!("--defsym=IMAGE={IMAGE}"))
         .arg(format!("--defsym=ENTRY={ENTRY}"))
+        .arg(format!("--defsym=AFFINE_CONSTANTS={AFFINE_CONSTANTS}"))
         .current_dir(folder)
         .run()?;
     let mut ld = command("ld -Ttext=0xf0000 --entry=0 --oformat=binary firmware.o -o firmware.bin");
     ld.current_dir(folder).run()
 }
 
+/// The address of the last byte of each `gf2p8affineqb`, which the firmware may have to mend.
+fn affine_constants(program: &Path) -> Result<Vec<u32>> {
+    let listing = command("objdump -d --insn-width=15").arg(program).read()?;
+    let constant = |line: &str| {
+        let [address, bytes, instruction] = *Vec::from_iter(line.split('\t')).as_array()?;
+        let address = usize::from_str_radix(address.trim().strip_suffix(':')?, 16).ok()?;
+        let last = PROGRAM + address + bytes.split_whitespace().count() - 1;
+        instruction
+            .contains("gf2p8affineqb ")
+            .then_some(last as u32)
+    };
+    Ok(listing.lines().filter_map(constant).collect())
+}
+
 /// The memory from `IMAGE` on, as Linux would lay it out for a position-independent static program.
-fn image(file: &[u8], arguments: &[String]) -> Result<Vec<u8>> {
+fn image(file: &[u8], arguments: &[String], constants: &[u32]) -> Result<Vec<u8>> {
     let header = elf::FileHeader64::<LE>::parse(file)?;
     let segments = header.program_headers(LE, file)?;
     let is_static = segments
@@ -141,6 +159,9 @@ fn image(file: &[u8], arguments: &[String]) -> Result<Vec<u8>> {
     }
     let entry = PROGRAM as u64 + header.e_entry(LE);
     place(ENTRY, &entry.to_le_bytes(), 8);
+    let list = Vec::from_iter(constants.iter().flat_map(|address| address.to_le_bytes()));
+    ensure!(AFFINE_CONSTANTS + list.len() < ENTRY, "too much GFNI");
+    place(AFFINE_CONSTANTS, &list, list.len());
 
     // The first stack: the arguments with their count, the environment, and the auxiliary vector.
     let arguments = [&["program".to_owned()], arguments].concat();
@@ -163,7 +184,7 @@ fn image(file: &[u8], arguments: &[String]) -> Result<Vec<u8>> {
         .flat_map(|&word| (word as u64).to_le_bytes())
         .collect();
     ensure!(
-        IMAGE + stack.len() <= STRINGS && next_string <= ENTRY,
+        IMAGE + stack.len() <= STRINGS && next_string <= AFFINE_CONSTANTS,
         "too many arguments"
     );
     place(IMAGE, &stack, stack.len());

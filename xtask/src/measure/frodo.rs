@@ -4,7 +4,7 @@
 use anyhow::{Context, Result};
 
 use super::{Figures, printed_by};
-use crate::aarch64::{ALL_BUT_SVE, CORTEX_A53};
+use crate::aarch64::ALL_BUT_SVE;
 use crate::arm::{Arm, Program};
 use crate::command::Words;
 use crate::qemu::{Detail, Region};
@@ -20,32 +20,24 @@ pub fn race(only: &str) -> Result<Figures> {
     printed_by(race.words("--bin=race-frodo --").arg(only))
 }
 
-/// Likewise, on a CPU with the AES and SHA-3 extensions and on one with AES alone.
+/// Likewise, on a CPU with the AES and SHA-3 extensions.
 pub fn count(arm: &Arm, only: &str) -> Result<Figures> {
     let mut cargo = arm.cargo(FOLDER, "build")?;
     cargo.env("GOPPA_PEERS", peers::AARCH64.all()?);
     cargo.arg("--bin=count-frodo").run()?;
     let program = Program::at(arm.toolchain.program(FOLDER, "count-frodo"))?;
-    let mut figures = Figures::new();
-    for (name, cpu) in [("aarch64", ALL_BUT_SVE), ("cortex_a53", CORTEX_A53)] {
-        eprintln!("counting FrodoKEM on {}", cpu.title);
-        summarise(
-            name,
-            &program.watch(cpu, &[only], Detail::Count)?,
-            &mut figures,
-        )?;
-    }
-    Ok(figures)
+    summarise(&program.watch(ALL_BUT_SVE, &[only], Detail::Count)?)
 }
 
 /// A region is named `SET.OPERATION LIBRARY`, and Goppa's comes before its peers'.
-fn summarise(cpu: &str, regions: &[Region], figures: &mut Figures) -> Result<()> {
+fn summarise(regions: &[Region]) -> Result<Figures> {
+    let mut figures = Figures::new();
     for region in regions {
         let (subject, library) = region
             .name
             .split_once(' ')
             .context("a badly named region")?;
-        let key = |unit: &str| format!("{subject}.{cpu}_{unit}");
+        let key = |unit: &str| format!("{subject}.aarch64_{unit}");
         let count = region.instructions as f64;
         if library == "goppa" {
             figures.insert(key("instructions"), count);
@@ -59,5 +51,5 @@ fn summarise(cpu: &str, regions: &[Region], figures: &mut Figures) -> Result<()>
         let least = figures.entry(key("speedup")).or_insert(ratio);
         *least = least.min(ratio);
     }
-    Ok(())
+    Ok(figures)
 }
