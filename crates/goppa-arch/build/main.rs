@@ -1,6 +1,8 @@
-//! Names the targets that have a back end of their own, and writes the Cortex-M4's assembly.
+//! Names the targets that have a back end of their own, and writes their assembly.
 
 mod cortex_m4;
+mod neon_keccak;
+mod rho;
 
 use std::{env, fs, io, path::Path};
 
@@ -15,6 +17,8 @@ fn main() -> io::Result<()> {
         .any(|feature| feature == "neon");
     if target("ARCH") == "aarch64" && target("ENDIAN") == "little" && has_neon {
         println!("cargo::rustc-cfg=neon");
+        let out = variable("OUT_DIR");
+        fs::write(Path::new(&out).join("keccak.s"), neon_keccak::permute())?;
     }
     // Other systems keep x18 for themselves, and a compiler flag can do so on these.
     let lends_x18 = matches!(&*target("OS"), "linux" | "freebsd" | "netbsd" | "openbsd");

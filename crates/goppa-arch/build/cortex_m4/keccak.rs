@@ -6,6 +6,8 @@
 
 use std::iter::successors;
 
+use crate::rho::rho;
+
 /// Three of theta's ten words, then the next round constant's address and the last one's.
 pub const LOCALS: usize = 5;
 const CONSTANT: usize = 12;
@@ -13,14 +15,7 @@ const STATE_LEN: isize = 200;
 /// Theta's words are made in r1 to r10. These five hold a row for chi, and displace three of them.
 const ROW: [&str; 5] = ["r8", "r9", "r10", "r11", "r12"];
 
-/// How far FIPS 202's rho rotates lane x + 5y. A build script cannot use its own crate's tables.
-fn rho(lane: usize) -> u32 {
-    let walk = successors(Some((1, 0)), |&(x, y)| Some((y, (2 * x + 3 * y) % 5)));
-    let step = (1..=24).zip(walk).find(|(_, (x, y))| x + 5 * y == lane);
-    step.map_or(0, |(step, _)| step * (step + 1) / 2 % 64)
-}
-
-/// What its iota adds in `round`: seven bits from a shift register.
+/// What FIPS 202's iota adds in `round`: seven bits from a shift register.
 fn iota(round: usize) -> u64 {
     let states = successors(Some(1_u64), |state| {
         Some((state << 1) ^ ((state >> 7) * 0x171))

@@ -48,26 +48,29 @@ fn tabulate_with_aes(key: Block, rows: &mut [Block], columns: &mut [Block]) -> [
 fn finish(keys: &[Block; 11], rows: &[Block], columns: &[[Block; 2]], bytes: &mut [u8]) {
     let (keys, width) = (keys.map(vector), columns.len());
     let out: &mut [[Block; 2]] = bytemuck::cast_slice_mut(bytes);
-    for (rows, out) in rows
-        .as_chunks::<4>()
-        .0
-        .iter()
-        .zip(out.chunks_exact_mut(4 * width))
-    {
+    let groups = rows.as_chunks::<4>().0.iter();
+    for (rows, out) in groups.zip(out.chunks_exact_mut(4 * width)) {
         let rows = rows.map(vector);
         for (j, pair) in columns.iter().enumerate() {
-            // Loading a pair again takes one instruction, and copying it two.
-            let mut states =
-                rows.map(|row| crate::reread(pair).map(|it| vaeseq_u8(vector(it), row)));
+            let mut states = [[rows[0]; 2]; 4];
+            for (states, row) in states.iter_mut().zip(rows) {
+                *states = [
+                    vaeseq_u8(vector(pair[0]), row),
+                    vaeseq_u8(vector(pair[1]), row),
+                ];
+            }
             for &key in &keys[3..10] {
                 for state in states.as_flattened_mut() {
                     *state = vaeseq_u8(vaesmcq_u8(*state), key);
                 }
             }
-            for (i, pair) in states.into_iter().enumerate() {
+            for (i, [left, right]) in states.into_iter().enumerate() {
                 // SAFETY: `out` has four rows of `width` pairs.
                 let place = unsafe { out.get_unchecked_mut(i * width + j) };
-                *place = pair.map(|state| block(veorq_u8(state, keys[10])));
+                *place = [
+                    block(veorq_u8(left, keys[10])),
+                    block(veorq_u8(right, keys[10])),
+                ];
             }
         }
     }

@@ -40,8 +40,10 @@ pub trait Tile {
     /// Fills `panel` from the top left corner of `s`.
     #[inline]
     fn pack(panel: &mut [u16], s: &[u16], stride: usize) {
+        assert_block(s, stride, panel.len() / Self::COLUMNS, Self::COLUMNS);
         for (k, row) in panel.chunks_exact_mut(Self::COLUMNS).enumerate() {
-            row.copy_from_slice(&s[k * stride..][..Self::COLUMNS]);
+            // SAFETY: the row lies in the block that was just checked.
+            row.copy_from_slice(unsafe { s.get_unchecked(k * stride..k * stride + Self::COLUMNS) });
         }
     }
 

@@ -7,6 +7,8 @@ pub trait Shuffle: Vector {
     /// Whether rotations and logic on 64-bit words take fewer instructions here than in general
     /// registers, so that the vector is worth using even for one word.
     const ROTATES: bool = false;
+    /// Keccak-f\[1600\] on as many states as fill the vector, if assembly beats the compiler at it.
+    const KECCAK: Option<fn(&mut [Self; 25])> = None;
 
     /// `bytes` in each part.
     fn repeat(bytes: &[u8; 16]) -> Self;

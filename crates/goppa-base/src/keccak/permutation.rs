@@ -16,6 +16,8 @@ pub trait Lanes {
         + Not<Output = Self::Lane>;
     /// The number of states.
     const WAYS: usize = size_of::<Self::Lane>() / 8;
+    /// The back end's own permutation, if it has one.
+    const ASSEMBLY: Option<fn(&mut [Self::Lane; 25])> = None;
 
     /// `lane` in every state.
     fn splat(lane: u64) -> Self::Lane;
@@ -50,6 +52,7 @@ pub struct Parallel<V>(PhantomData<V>);
 
 impl<V: Shuffle> Lanes for Parallel<V> {
     type Lane = V;
+    const ASSEMBLY: Option<fn(&mut [V; 25])> = V::KECCAK;
 
     #[inline(always)]
     fn splat(lane: u64) -> V {
@@ -69,6 +72,9 @@ impl<V: Shuffle> Lanes for Parallel<V> {
 
 /// Permutes each state, with the instructions of `V`.
 pub fn permute<V: Vector, L: Lanes>(state: &mut [L::Lane; 25]) {
+    if let Some(permute) = L::ASSEMBLY {
+        return permute(state);
+    }
     kernel!(V, |state| {
         let (mut even, mut odd) = (*state, *state);
         for constants in ROUND_CONSTANTS.as_chunks::<2>().0 {

@@ -3,6 +3,7 @@
 mod cpu;
 
 use super::{Target, bitwise_operators};
+use crate::keccak::ROUND_CONSTANTS;
 use crate::tile::{self, Shape, TiledJob, Transposer};
 use crate::vector::{Neon, Shuffle, Vector};
 use crate::{Job, Site};
@@ -11,7 +12,7 @@ use core::arch::{aarch64::*, asm};
 pub(crate) use cpu::{SteadyTiming, has_aes, wipe_registers};
 use cpu::{has_dit, has_pmull, has_sha3};
 
-/// With the SHA-3 extension, the compiler joins pairs of operations into EOR3, BCAX and XAR.
+/// With the SHA-3 extension, the compiler joins pairs of operations into EOR3 and BCAX.
 pub(crate) struct Aarch64<const SHA3: bool>;
 pub(crate) type WithSha3 = Aarch64<true>;
 pub(crate) type WithoutSha3 = Aarch64<false>;
@@ -277,7 +278,34 @@ fn pmull_dot_product(a: &[u64], b: &[u64]) -> u128 {
     vreinterpretq_p128_u8(veorq_u8(sums[0], sums[1]))
 }
 
+#[target_feature(enable = "sha3")]
+fn keccak_with_sha3<const SHA3: bool>(state: &mut [Quad<SHA3>; 25]) {
+    let constants = const { &ROUND_CONSTANTS }.as_ptr_range();
+    // SAFETY: it reads and writes the state, reads the constants, and changes only vector registers.
+    unsafe {
+        asm!(
+            include_str!(concat!(env!("OUT_DIR"), "/keccak.s")),
+            state = in(reg) state.as_mut_ptr(),
+            constant = inout(reg) constants.start => _,
+            end = in(reg) constants.end,
+            out("v0") _, out("v1") _, out("v2") _, out("v3") _, out("v4") _, out("v5") _,
+            out("v6") _, out("v7") _, out("v8") _, out("v9") _, out("v10") _, out("v11") _,
+            out("v12") _, out("v13") _, out("v14") _, out("v15") _, out("v16") _, out("v17") _,
+            out("v18") _, out("v19") _, out("v20") _, out("v21") _, out("v22") _, out("v23") _,
+            out("v24") _, out("v25") _, out("v26") _, out("v27") _, out("v28") _, out("v29") _,
+            out("v30") _, out("v31") _,
+            options(nostack),
+        );
+    }
+}
+
 impl<const SHA3: bool> Shuffle for Quad<SHA3> {
+    const KECCAK: Option<fn(&mut [Self; 25])> = match SHA3 {
+        // SAFETY: code is instantiated with `Quad<true>` only where `has_sha3` holds.
+        true => Some(|state| unsafe { keccak_with_sha3(state) }),
+        false => None,
+    };
+
     #[inline(always)]
     fn repeat(bytes: &[u8; 16]) -> Self {
         Self::read(bytes)
