@@ -45,6 +45,10 @@ pub fn check(full: bool) -> Result<()> {
             .args(sets)
             .args((!full).then_some("mceliece348864pcf"))
             .run()?;
+        // The other two have every extension and none.
+        if !full && cpu == CORTEX_A53 {
+            continue;
+        }
         let runs_all = full && cpu != WITHOUT_PMULL;
         let tests: &[&str] = if runs_all { &ALL_TESTS } else { &QUICK_TESTS };
         let mut cargo = aarch64.cargo_on(cpu, ".", "test")?;

@@ -32,7 +32,9 @@ const QUICK_SETS: [&str; 2] = ["FrodoKEM-640-AES", "eFrodoKEM-976-SHAKE"];
 const PARTS: [Part; 3] = [("x86", x86), ("aarch64", aarch64), ("armv7", armv7)];
 
 pub fn check(full: bool, only: &[String]) -> Result<()> {
-    run_parts(&PARTS, full, only)
+    // ARMv7 must build its standard library first.
+    let is_quick = !full && only.is_empty();
+    run_parts(if is_quick { &PARTS[..2] } else { &PARTS }, full, only)
 }
 
 fn aarch64(full: bool) -> Result<()> {

@@ -14,6 +14,9 @@ pub fn check(full: bool) -> Result<()> {
             .arg(shell::root().join("crates/goppa-cli")),
     )?;
     println!("from the checkout: installed, and exchanged a key");
+    if !full {
+        return Ok(());
+    }
 
     let repository = Snapshot::take()?;
     let target = tempfile::tempdir()?;
@@ -21,9 +24,7 @@ pub fn check(full: bool) -> Result<()> {
     cargo.args(["install", "--git", &repository.url(), "goppa-cli"]);
     // In our own `target`, Cargo would take the checkout's build for the clone's and compile nothing.
     cargo.env("CARGO_TARGET_DIR", target.path());
-    if !full {
-        cargo.env("CARGO_PROFILE_RELEASE_OPT_LEVEL", "0");
-    }
+    cargo.env("CARGO_PROFILE_RELEASE_OPT_LEVEL", "0");
     install_and_exchange(&mut cargo)?;
     println!("from a git URL: installed, and exchanged a key");
     Ok(())

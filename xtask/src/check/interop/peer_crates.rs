@@ -8,12 +8,15 @@ use crate::sets::{self, SIZES};
 use crate::shell::{self, Run};
 
 pub fn check(full: bool) -> Result<()> {
+    if !full {
+        println!("The peer crates: not run; they are in the --full tier");
+        return Ok(());
+    }
     shell::require("cc", &["gcc", "libc6-dev"])?;
     shell::cargo("bench")
         .release("build")
         .arg("--package=peer")
         .run()?;
-    let variants: &[&str] = if full { &["", "f"] } else { &["f"] };
     for name in ["pqcrypto-classicmceliece", "pq-mceliece"] {
         let program = shell::target("bench").join("release/peer");
         let peer = Peer {
@@ -23,7 +26,7 @@ pub fn check(full: bool) -> Result<()> {
             pem: None,
             form: "specification",
         };
-        peer.exchange(&sets::names(&SIZES, variants))?;
+        peer.exchange(&sets::names(&SIZES, &["", "f"]))?;
     }
     Ok(())
 }
