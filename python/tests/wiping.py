@@ -85,7 +85,7 @@ def age(steps):
     with open("new.pub", "wb") as file:
         file.write(recipient.encode())
     if steps > 0:
-        goppa.age.encrypt_file([recipient], "public", "file.age")
+        goppa.age.encrypt_file([recipient], "message", "file.age")
     if steps > 1:
         goppa.age.decrypt_file([identity], "file.age", "plain")
 

@@ -2,12 +2,10 @@
 
 use std::io::{self, BufRead, BufReader, Cursor, Read, Write};
 
-use zeroize::Zeroizing;
-
 use crate::{
     Error, Identity, armor, guarded,
     header::{self, Header, NONCE_LEN},
-    payload::{CHUNK_LEN, Direction, Marked, Payload, Transfer},
+    payload::{CHUNK_LEN, Direction, Key, Marked, Payload, Transfer},
     stanza,
 };
 
@@ -42,17 +40,14 @@ fn decrypt_stream<R: Read, W: Write>(
     transfer: Transfer<BufReader<Binary<R>>, W>,
 ) -> Result<(), Error> {
     let mut input = BufReader::new(Binary::new(input)?);
-    let key = read_start(identities, &mut input)?;
-    let payload = Payload::new(&key, Direction::Open, input, output);
+    let key = guarded(|| read_start(identities, &mut input))?;
+    let payload = Payload::new(key, Direction::Open, input, output);
     transfer(&payload)?;
     payload.into_output().flush().map_err(Error::Write)
 }
 
 /// Reads all that comes before the first chunk, and returns the key of the chunks.
-fn read_start(
-    identities: &[&Identity],
-    input: &mut dyn BufRead,
-) -> Result<Zeroizing<[u8; 32]>, Error> {
+fn read_start(identities: &[&Identity], input: &mut dyn BufRead) -> Result<Key, Error> {
     let header = Header::read(input)?;
     let mut nonce = [0; NONCE_LEN];
     input

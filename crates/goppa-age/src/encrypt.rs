@@ -11,7 +11,7 @@ use zeroize::Zeroizing;
 use crate::{
     Error, Recipient, armor, guarded,
     header::{self, NONCE_LEN},
-    payload::{Direction, Marked, Payload, Transfer},
+    payload::{Direction, Key, Marked, Payload, Transfer},
     random, stanza,
 };
 
@@ -67,16 +67,16 @@ fn encrypt_stream<R: Read, W: Write>(
     output: W,
     transfer: Transfer<Marked<R>, armor::Writer<W>>,
 ) -> Result<(), Error> {
-    let (start, key) = start_of_file(recipients)?;
+    let (start, key) = guarded(|| start_of_file(recipients))?;
     let mut output = armor::Writer::new(output, format).map_err(Error::Write)?;
     output.write_all(&start).map_err(Error::Write)?;
-    let payload = Payload::new(&key, Direction::Seal, Marked(input), output);
+    let payload = Payload::new(key, Direction::Seal, Marked(input), output);
     transfer(&payload)?;
     payload.into_output().finish().map_err(Error::Write)
 }
 
 /// All that comes before the first chunk, and the key of the chunks.
-fn start_of_file(recipients: &[&Recipient]) -> Result<(Vec<u8>, Zeroizing<[u8; 32]>), Error> {
+fn start_of_file(recipients: &[&Recipient]) -> Result<(Vec<u8>, Key), Error> {
     // Twice what the key needs, so that the request is as long as those for every other secret,
     // which is how the check of wiping tells them from public ones.
     let mut drawn = Zeroizing::new([0; 2 * FILE_KEY_BYTES]);

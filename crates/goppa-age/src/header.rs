@@ -13,7 +13,7 @@ use sha2::Sha256;
 use zeroize::Zeroizing;
 
 use crate::{
-    Error, MAX_RECIPIENTS, Recipient,
+    Error, MAX_RECIPIENTS, Recipient, payload,
     stanza::{
         self,
         syntax::{self, COLUMNS},
@@ -56,8 +56,8 @@ pub(crate) fn encode(stanzas: &[Stanza], file_key: &FileKey) -> Vec<u8> {
     text
 }
 
-pub(crate) fn payload_key(file_key: &FileKey, nonce: &[u8; NONCE_LEN]) -> Zeroizing<[u8; 32]> {
-    derive(file_key, nonce, "payload")
+pub(crate) fn payload_key(file_key: &FileKey, nonce: &[u8; NONCE_LEN]) -> payload::Key {
+    Box::new(derive(file_key, nonce, "payload"))
 }
 
 fn mac(text: &[u8], file_key: &FileKey) -> Hmac<Sha256> {

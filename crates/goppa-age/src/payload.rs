@@ -4,6 +4,9 @@
 //! independent, and any number of workers can do the same three steps: read a batch of chunks,
 //! convert it, and write it when the batch before has been written. No worker waits for input while
 //! it holds output, so a slow pipe gets each chunk as soon as it would from one worker.
+//!
+//! Channels and threads take whatever lies on the stack to the heap, in their padding. So the key
+//! is on the stack only under a guard of its own, inside which neither is made.
 
 use std::{
     io::{self, Read, Write},
@@ -18,6 +21,7 @@ use std::{
 };
 
 use chacha20poly1305::{AeadInOut, ChaCha20Poly1305, KeyInit, Nonce, aead::inout::InOutBuf};
+use zeroize::Zeroizing;
 
 use crate::{Error, guarded};
 
@@ -32,6 +36,9 @@ const CHUNKS_PER_BATCH: usize = 4;
 const MAX_THREADS: usize = 4;
 /// Twice what a worker may use.
 const THREAD_STACK: usize = 256 << 10;
+
+/// The key of the chunks, boxed so that a move leaves no copy.
+pub(crate) type Key = Box<Zeroizing<[u8; 32]>>;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Direction {
@@ -55,18 +62,18 @@ pub(crate) type Transfer<R, W> = fn(&Payload<R, W>) -> Result<(), Error>;
 
 /// One payload on its way from `R` to `W`. The caller holds the guard that wipes its own stack.
 pub(crate) struct Payload<R, W> {
-    cipher: ChaCha20Poly1305,
+    key: Key,
     direction: Direction,
     feed: Mutex<Feed<R>>,
     output: Mutex<W>,
 }
 
 impl<R: Read, W: Write> Payload<R, W> {
-    pub(crate) fn new(key: &[u8; 32], direction: Direction, input: R, output: W) -> Self {
+    pub(crate) fn new(key: Key, direction: Direction, input: R, output: W) -> Self {
         let (start, next_turn) = mpsc::channel();
         let _ = start.send(Progress::Going);
         Self {
-            cipher: ChaCha20Poly1305::new(key.into()),
+            key,
             direction,
             feed: Mutex::new(Feed {
                 input: Some(input),
@@ -101,10 +108,10 @@ impl<R: Read, W: Write> Payload<R, W> {
             else {
                 return Ok(());
             };
-            let progress = match self.direction {
+            let progress = guarded(|| match self.direction {
                 Direction::Seal => self.seal(&batch, source.held(), &mut target),
                 Direction::Open => self.open(batch.first, source.held(), &mut target),
-            };
+            });
             // A worker that fails or panics never passes on the turn, which stops all the others.
             let Ok(before) = batch.turn.recv() else {
                 return Ok(());
@@ -133,6 +140,10 @@ impl<R: Read, W: Write> Payload<R, W> {
         output.write_all(bytes).map_err(Error::Write)
     }
 
+    fn cipher(&self) -> ChaCha20Poly1305 {
+        ChaCha20Poly1305::new((&**self.key).into())
+    }
+
     fn seal(&self, batch: &Batch, plain: &[u8], target: &mut Buffer) -> Progress {
         let is_last = matches!(batch.is_tail, Ok(true));
         // Only an empty file has an empty chunk.
@@ -141,7 +152,7 @@ impl<R: Read, W: Write> Payload<R, W> {
         for (number, chunk) in (batch.first..).zip(plain.chunks(CHUNK_LEN).chain(empty)) {
             let (sealed, tag) = target.spare()[..chunk.len() + TAG_LEN].split_at_mut(chunk.len());
             let text = InOutBuf::new(chunk, sealed).expect("the lengths are equal");
-            let sum = (self.cipher).encrypt_inout_detached(&nonce(number, is_last), &[], text);
+            let sum = (self.cipher()).encrypt_inout_detached(&nonce(number, is_last), &[], text);
             tag.copy_from_slice(&sum.expect("a chunk is far below the cipher's limit"));
             target.len += chunk.len() + TAG_LEN;
         }
@@ -164,7 +175,7 @@ impl<R: Read, W: Write> Payload<R, W> {
                 let plain = &mut target.spare()[..text.len()];
                 let text = InOutBuf::new(text, plain).expect("the lengths are equal");
                 let nonce = nonce(number, is_last);
-                let opened = (self.cipher).decrypt_inout_detached(&nonce, &[], text, tag.into());
+                let opened = (self.cipher()).decrypt_inout_detached(&nonce, &[], text, tag.into());
                 opened.is_ok()
             };
             // A full chunk may be the last one too.
@@ -333,7 +344,12 @@ fn an_empty_last_chunk_stands_only_alone() {
         let tag = cipher.encrypt_inout_detached(&nonce(number, len == 0), &[], (&mut *text).into());
         sealed.extend([text, tag.unwrap().to_vec()].concat());
     }
-    let payload = Payload::new(&key, Direction::Open, &sealed[..], Vec::new());
+    let payload = Payload::new(
+        Box::new(key.into()),
+        Direction::Open,
+        &sealed[..],
+        Vec::new(),
+    );
     assert!(matches!(payload.transfer(), Err(Error::Damaged(_))));
     assert_eq!(payload.into_output().len(), CHUNK_LEN);
 }
