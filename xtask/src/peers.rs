@@ -135,7 +135,7 @@ impl Peers {
     /// Only the modules that we call, as one file: the whole library takes many minutes.
     fn build_botan(&self, folder: &Path, prefix: &Path) -> Result<()> {
         const MODULES: &str =
-            "classic_mceliece,frodokem,frodokem_aes,pbes2,sha2_32,sha2_64,system_rng";
+            "classic_mceliece,frodokem,frodokem_aes,os_utils,pbes2,sha2_32,sha2_64,system_rng";
         shell::require("python3", &["python3"])?;
         shell::require("xz", &["xz-utils"])?;
         let archive = source("botan-src", &format!("vendor/{BOTAN}.tar.xz"))?;
