@@ -51,7 +51,8 @@ macro_rules! succeeds {
 /// Tries one input.
 pub fn run(input: &[u8]) {
     let choices = &mut Choices(input);
-    let operation = choices.pick(&[decapsulate, encapsulate, stream, stand_in, keys]);
+    let operations = [decapsulate, encapsulate, stream, stand_in, keys];
+    let operation = choices.pick(&operations);
     let genuine = Genuine::choose(choices);
     let backend = choices.backend().name();
     let [name, backend] = [genuine.set.name(), backend].map(|name| {

@@ -41,7 +41,7 @@ pub fn raise_age(error: goppa_age::Error) -> PyErr {
 
     let message = error.to_string();
     match error {
-        KeyFile(_) => KeyFileError::new_err(message),
+        KeyFile(_) | PassphraseNeeded | WrongPassphrase => KeyFileError::new_err(message),
         UnknownKem => UnknownNameError::new_err(message),
         RecipientCount => LengthError::new_err(message),
         NotAge | HeaderTooLarge | TooManyIdentities { .. } | Damaged(_) => {

@@ -22,14 +22,7 @@ pub fn format(name: Option<&str>, set: ParameterSet) -> PyResult<Format> {
     let Some(name) = name else {
         return Ok(Format::default_for(set));
     };
-    match name.to_ascii_lowercase().as_str() {
-        "pem" => Ok(Format::Pem),
-        "der" => Ok(Format::Der),
-        "raw" => Ok(Format::Raw),
-        "botan" => Ok(Format::Botan),
-        "botan-pem" => Ok(Format::BotanPem),
-        _ => Err(UnknownNameError::new_err(
-            "unknown key format; the names are pem, der, raw, botan, botan-pem",
-        )),
-    }
+    Format::named(name).ok_or_else(|| {
+        UnknownNameError::new_err("unknown key format; the names are pem, der, raw, botan, botan-pem")
+    })
 }

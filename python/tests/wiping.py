@@ -85,7 +85,8 @@ def age(steps):
     with open("new.pub", "wb") as file:
         file.write(recipient.encode())
     if steps > 0:
-        goppa.age.encrypt_file([recipient], "message", "file.age")
+        # Python's own file objects copy the plaintext, so that is not a secret here.
+        goppa.age.encrypt_file([recipient], "public", "file.age")
     if steps > 1:
         goppa.age.decrypt_file([identity], "file.age", "plain")
 

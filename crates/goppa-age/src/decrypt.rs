@@ -2,6 +2,8 @@
 
 use std::io::{self, BufRead, BufReader, Cursor, Read, Write};
 
+use age_core::format::{FileKey, Stanza};
+
 use crate::{
     Error, Identity, armor, guarded,
     header::{self, Header, NONCE_LEN},
@@ -20,7 +22,14 @@ pub fn decrypt<'a>(
 ) -> Result<(), Error> {
     let identities: Vec<_> = identities.into_iter().collect();
     let (input, output): (&mut dyn Read, &mut dyn Write) = (&mut input, &mut output);
-    guarded(|| decrypt_stream(&identities, input, output, Payload::transfer))
+    guarded(|| {
+        decrypt_stream(
+            &unwrapping_by(&identities),
+            input,
+            output,
+            Payload::transfer,
+        )
+    })
 }
 
 /// Like [`decrypt`], on up to four threads, which end before it returns.
@@ -30,24 +39,44 @@ pub fn par_decrypt<'a>(
     output: impl Write + Send,
 ) -> Result<(), Error> {
     let identities: Vec<_> = identities.into_iter().collect();
-    guarded(|| decrypt_stream(&identities, input, output, Payload::transfer_on_threads))
+    guarded(|| {
+        decrypt_stream(
+            &unwrapping_by(&identities),
+            input,
+            output,
+            Payload::transfer_on_threads,
+        )
+    })
 }
 
-fn decrypt_stream<R: Read, W: Write>(
-    identities: &[&Identity],
+/// Finds a file's key in its stanzas, of which there is at least one.
+type Unwrap<'a> = &'a dyn Fn(&[Stanza]) -> Result<FileKey, Error>;
+
+fn unwrapping_by(identities: &[&Identity]) -> impl Fn(&[Stanza]) -> Result<FileKey, Error> {
+    |stanzas| {
+        stanzas
+            .iter()
+            .find_map(stanza::kem_of)
+            .ok_or(Error::OtherRecipients)?;
+        stanza::unwrap(identities, stanzas)?.ok_or(Error::WrongIdentity)
+    }
+}
+
+pub(crate) fn decrypt_stream<R: Read, W: Write>(
+    unwrap: Unwrap,
     input: R,
     output: W,
     transfer: Transfer<BufReader<Binary<R>>, W>,
 ) -> Result<(), Error> {
     let mut input = BufReader::new(Binary::new(input)?);
-    let key = guarded(|| read_start(identities, &mut input))?;
+    let key = guarded(|| read_start(unwrap, &mut input))?;
     let payload = Payload::new(key, Direction::Open, input, output);
     transfer(&payload)?;
     payload.into_output().flush().map_err(Error::Write)
 }
 
 /// Reads all that comes before the first chunk, and returns the key of the chunks.
-fn read_start(identities: &[&Identity], input: &mut dyn BufRead) -> Result<Key, Error> {
+fn read_start(unwrap: Unwrap, input: &mut dyn BufRead) -> Result<Key, Error> {
     let header = Header::read(input)?;
     let mut nonce = [0; NONCE_LEN];
     input
@@ -56,10 +85,7 @@ fn read_start(identities: &[&Identity], input: &mut dyn BufRead) -> Result<Key, 
             io::ErrorKind::UnexpectedEof => Error::damaged("it ends with its header"),
             _ => Error::unpack(error),
         })?;
-    if header.stanzas.iter().find_map(stanza::kem_of).is_none() {
-        return Err(Error::OtherRecipients);
-    }
-    let file_key = stanza::unwrap(identities, &header.stanzas)?.ok_or(Error::WrongIdentity)?;
+    let file_key = unwrap(&header.stanzas)?;
     header.authenticate(&file_key)?;
     Ok(header::payload_key(&file_key, &nonce))
 }
@@ -68,7 +94,7 @@ fn read_start(identities: &[&Identity], input: &mut dyn BufRead) -> Result<Key, 
 type Whole<R> = io::Chain<Cursor<Vec<u8>>, Marked<R>>;
 
 /// The binary file that the input is, or holds.
-enum Binary<R> {
+pub(crate) enum Binary<R> {
     Bare(Whole<R>),
     Armored(armor::Reader<BufReader<Whole<R>>>),
 }

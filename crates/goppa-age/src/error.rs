@@ -23,6 +23,10 @@ pub enum Error {
     OtherRecipients,
     /// None of the identities opens the file. A damaged stanza looks the same.
     WrongIdentity,
+    /// An identity file is under a passphrase, and none was given.
+    PassphraseNeeded,
+    /// The passphrase does not open an identity file.
+    WrongPassphrase,
     /// The file has so many recipients that only the first identities were tried, and none of
     /// those opens it. Try the others in another call.
     TooManyIdentities {
@@ -98,6 +102,8 @@ impl fmt::Display for Error {
             Self::WrongIdentity => f.write_str(
                 "no identity matches: the file is for someone else, or its header is damaged",
             ),
+            Self::PassphraseNeeded => f.write_str("the identity is under a passphrase"),
+            Self::WrongPassphrase => f.write_str("wrong passphrase, or the file is damaged"),
             Self::TooManyIdentities { tried } => write!(
                 f,
                 "none of the first {tried} identities matches, and more would pass the limit of \

@@ -13,11 +13,8 @@ use sha2::Sha256;
 use zeroize::Zeroizing;
 
 use crate::{
-    Error, MAX_RECIPIENTS, Recipient, payload,
-    stanza::{
-        self,
-        syntax::{self, COLUMNS},
-    },
+    AnyRecipient, Error, MAX_RECIPIENTS, payload,
+    stanza::syntax::{self, COLUMNS},
 };
 
 // The same as in Go's age, so that a file which it can open is never too large here.
@@ -25,7 +22,8 @@ pub(crate) const MAX_STANZAS: usize = 1024;
 pub(crate) const MAX_LEN: usize = 2 << 20;
 pub(crate) const MAX_ARGUMENTS: usize = 128;
 
-pub(crate) const VERSION: &[u8] = b"age-encryption.org/v1";
+pub(crate) const VERSION_TEXT: &str = "age-encryption.org/v1";
+pub(crate) const VERSION: &[u8] = VERSION_TEXT.as_bytes();
 /// What the last line starts with. The MAC covers the header up to here.
 const DASHES: &[u8] = b"---";
 /// What the first line and the last, with its MAC of 43 characters, leave of a header.
@@ -35,10 +33,10 @@ pub(crate) const NONCE_LEN: usize = 16;
 
 /// Refuses a list that is empty, or whose header a reader would refuse.
 pub(crate) fn check_room<'a>(
-    recipients: impl ExactSizeIterator<Item = &'a Recipient>,
+    recipients: impl ExactSizeIterator<Item = AnyRecipient<'a>>,
 ) -> Result<(), Error> {
     let is_counted = (1..=MAX_RECIPIENTS).contains(&recipients.len());
-    let lens = recipients.map(|recipient| stanza::encoded_len(recipient.kem()));
+    let lens = recipients.map(AnyRecipient::stanza_len);
     match is_counted && lens.sum::<usize>() <= STANZAS_ROOM {
         true => Ok(()),
         false => Err(Error::RecipientCount),

@@ -8,7 +8,7 @@ use shake::{ExtendableOutput, Shake256, Update};
 use x_wing::{DecapsulationKey, Decapsulator, KeyInit};
 use zeroize::Zeroizing;
 
-use crate::{Error, Kem, Recipient, bech32, guarded, kem::Hybrid, random, text::Text};
+use crate::{Error, Kem, Recipient, bech32, guarded, kem::Hybrid, passphrase, random, text::Text};
 
 const PREFIX: &str = "age-plugin-goppa-";
 /// Each one that is tried costs a key generation.
@@ -74,6 +74,9 @@ impl Identity {
     pub fn decode_all(file: &[u8]) -> Result<Vec<Self>, Error> {
         guarded(|| {
             let text = Text::new(file)?;
+            if passphrase::is_locked(text.as_bytes()) && passphrase::needs_passphrase(file) {
+                return Err(Error::PassphraseNeeded);
+            }
             let mut all = Vec::new();
             let encoded = text
                 .words()

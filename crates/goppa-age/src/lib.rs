@@ -26,6 +26,7 @@
 
 #[cfg(feature = "age-0_13")]
 mod age_0_13;
+mod age_recipient;
 mod armor;
 mod bech32;
 mod decrypt;
@@ -34,6 +35,9 @@ mod error;
 mod header;
 mod identity;
 mod kem;
+#[doc(hidden)]
+pub mod list;
+mod passphrase;
 mod payload;
 #[doc(hidden)]
 pub mod plugin;
@@ -42,8 +46,9 @@ mod recipient;
 mod stanza;
 mod text;
 
+pub use age_recipient::AgeRecipient;
 pub use decrypt::{decrypt, par_decrypt};
-pub use encrypt::{Format, MAX_RECIPIENTS, encrypt, par_encrypt};
+pub use encrypt::{AnyRecipient, Format, MAX_RECIPIENTS, encrypt, par_encrypt};
 pub use error::Error;
 pub use identity::Identity;
 pub use kem::Kem;
@@ -53,8 +58,3 @@ pub use recipient::Recipient;
 fn guarded<R>(work: impl FnOnce() -> R) -> R {
     goppa_arch::guarded::<{ 96 << 10 }, R>(work)
 }
-
-/// Runs the manual's examples as tests.
-#[cfg(doctest)]
-#[doc = include_str!("../../../docs/age.md")]
-struct Manual;

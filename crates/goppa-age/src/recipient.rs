@@ -14,7 +14,7 @@ use zeroize::Zeroizing;
 use crate::{Error, Kem, bech32, kem::Hybrid, text::Text};
 
 /// The version and five dashes follow each.
-const BEGIN: &str = "-----BEGIN GOPPA RECIPIENT V";
+pub(crate) const BEGIN: &str = "-----BEGIN GOPPA RECIPIENT V";
 const END: &str = "-----END GOPPA RECIPIENT V";
 const BYTES_PER_LINE: usize = 48;
 const FINGERPRINT_LEN: usize = 32;
@@ -182,7 +182,7 @@ fn is_passed_over(byte: u8) -> Mask {
 }
 
 /// Refuses the keys whose ciphertexts would give their half of the secret away.
-fn read_x_wing(bytes: &[u8]) -> Result<EncapsulationKey, Error> {
+pub(crate) fn read_x_wing(bytes: &[u8]) -> Result<EncapsulationKey, Error> {
     let mut runs = bytes.chunk_by(|a, b| a == b);
     if runs.any(|run| run.len() >= BLANK_RUN) {
         return Err(damaged(

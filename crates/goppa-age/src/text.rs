@@ -41,7 +41,7 @@ impl Text {
             ),
             (
                 "age1pq1",
-                "one of age's own post-quantum recipients, which age itself can mix with Goppa's",
+                "one of age's own post-quantum recipients, which is a string and no file of ours",
             ),
             ("age1", NOT_POST_QUANTUM),
             ("ssh-", NOT_POST_QUANTUM),

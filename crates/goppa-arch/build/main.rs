@@ -8,14 +8,17 @@ use std::{env, fs, io, path::Path};
 
 fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed=build");
-    println!("cargo::rustc-check-cfg=cfg(neon, scratch_x18, armv7, microcontroller, cortex_m4)");
+    println!(
+        "cargo::rustc-check-cfg=cfg(neon, scratch_x18, armv7, microcontroller, cortex_m4, simd128)"
+    );
     let variable = |name: &str| env::var(name).unwrap_or_default();
     let target = |key: &str| variable(&format!("CARGO_CFG_TARGET_{key}"));
 
-    let has_neon = target("FEATURE")
-        .split(',')
-        .any(|feature| feature == "neon");
-    if target("ARCH") == "aarch64" && target("ENDIAN") == "little" && has_neon {
+    let has = |name: &str| target("FEATURE").split(',').any(|feature| feature == name);
+    if target("ARCH") == "wasm32" && has("simd128") {
+        println!("cargo::rustc-cfg=simd128");
+    }
+    if target("ARCH") == "aarch64" && target("ENDIAN") == "little" && has("neon") {
         println!("cargo::rustc-cfg=neon");
         let out = variable("OUT_DIR");
         fs::write(Path::new(&out).join("keccak.s"), neon_keccak::permute())?;

@@ -53,7 +53,16 @@ enum {
     GOPPA_ERROR_INTERNAL = 18,
     GOPPA_ERROR_WRONG_SET = 19,
     GOPPA_ERROR_WEAK_SEED = 20,
-    GOPPA_ERROR_SALT_NEEDED = 21
+    GOPPA_ERROR_SALT_NEEDED = 21,
+    GOPPA_ERROR_KEY_FILE = 22,
+    GOPPA_ERROR_KEY_KIND = 23,
+    GOPPA_ERROR_KEY_OF_OTHER_SET = 24,
+    GOPPA_ERROR_SET_NEEDED = 25,
+    GOPPA_ERROR_PASSPHRASE_NEEDED = 26,
+    GOPPA_ERROR_WRONG_PASSPHRASE = 27,
+    GOPPA_ERROR_ENCRYPTION = 28,
+    GOPPA_ERROR_UNKNOWN_FORMAT = 29,
+    GOPPA_ERROR_SEEDLESS = 30
 };
 
 /* The cause in English: a static string, never NULL. */
@@ -140,6 +149,54 @@ GOPPA_MUST_CHECK goppa_status goppa_decapsulate(const goppa_set *set,
     const uint8_t *ciphertext, size_t ciphertext_len,
     const uint8_t *secret_key, size_t secret_key_len);
 
+/* ---- Your own generator ---- */
+
+/* Fills `bytes` from a secure generator and returns 0. Anything else is GOPPA_ERROR_RANDOM. It is called
+ * only during the call that it is given to, and must return. */
+typedef int (*goppa_random)(void *context, uint8_t *bytes, size_t len);
+
+/* As goppa_generate. */
+GOPPA_MUST_CHECK goppa_status goppa_generate_with(const goppa_set *set,
+    uint8_t *public_key, size_t public_key_len,
+    uint8_t *secret_key, size_t secret_key_len,
+    goppa_random random, void *context);
+
+/* As goppa_encapsulate_batch, so for one ciphertext or for many. */
+GOPPA_MUST_CHECK goppa_status goppa_encapsulate_with(const goppa_set *set,
+    uint8_t *ciphertexts, size_t ciphertexts_len,
+    uint8_t *shared, size_t shared_len,
+    const uint8_t *public_key, size_t public_key_len,
+    goppa_random random, void *context);
+
+/* ---- Key files ---- */
+
+/* The calls of this section abort the process if memory runs out. */
+
+/* Bytes that the library has allocated. Freeing wipes any secret. NULL is allowed, and is empty. */
+typedef struct goppa_bytes goppa_bytes;
+
+const uint8_t *goppa_bytes_data(const goppa_bytes *bytes);
+size_t goppa_bytes_len(const goppa_bytes *bytes);
+void goppa_bytes_free(goppa_bytes *bytes);
+
+/* Reads and checks the GOPPA_PUBLIC_KEY or GOPPA_SECRET_KEY in a file's content, and gives the raw key.
+ * If `*set` is NULL it becomes the file's set, which a raw file does not name. Otherwise the file must
+ * agree with it. `passphrase` may be NULL. A certificate gives its public key, and is not verified. */
+GOPPA_MUST_CHECK goppa_status goppa_key_decode(const goppa_set **set,
+    goppa_bytes **key, goppa_item item,
+    const uint8_t *file, size_t file_len,
+    const uint8_t *passphrase, size_t passphrase_len);
+
+/* Gives a raw key's file. `format` is "pem", "der", "raw", "botan" or "botan-pem", or NULL for PEM where
+ * the set has it. A `passphrase` that is not NULL encrypts a secret key. */
+GOPPA_MUST_CHECK goppa_status goppa_key_encode(const goppa_set *set,
+    goppa_bytes **file, goppa_item item, const char *format,
+    const uint8_t *key, size_t key_len,
+    const uint8_t *passphrase, size_t passphrase_len);
+
+/* Gives the OIDs that name the set in files: dotted, with colons between, and without a terminator. */
+GOPPA_MUST_CHECK goppa_status goppa_set_oids(const goppa_set *set, goppa_bytes **oids);
+
 /* ---- Prepared keys ---- */
 
 /* A secret key with the work that all its decapsulations share already done. Threads may share it. */
@@ -186,6 +243,8 @@ typedef struct goppa_stream goppa_stream;
 
 /* Draws all the randomness, so after a fork only one process may go on with an open stream. */
 GOPPA_MUST_CHECK goppa_status goppa_stream_new(const goppa_set *set, goppa_stream **stream);
+GOPPA_MUST_CHECK goppa_status goppa_stream_new_with(const goppa_set *set, goppa_stream **stream,
+    goppa_random random, void *context);
 
 /* Takes the key's next piece, of any size. Going past the key's end fails for good. */
 GOPPA_MUST_CHECK goppa_status goppa_stream_absorb(goppa_stream *stream,

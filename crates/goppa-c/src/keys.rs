@@ -8,6 +8,7 @@ use zeroize::Zeroize;
 use crate::{
     buffers::{self, Output},
     memory::Memory,
+    random::{Callback, Generator},
     set::{self, Set},
     status::guard,
 };
@@ -30,6 +31,30 @@ unsafe extern "C" fn goppa_generate(
         let ([public, secret], []) = unsafe { buffers::borrow(outputs, []) }?;
         let mut workspace = Memory::workspace(kem, Operation::Generate)?;
         slices::generate(kem, &mut SystemRandom, public, secret, workspace.bytes())?;
+        Ok(())
+    })
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn goppa_generate_with(
+    set: Option<&Set>,
+    public: *mut u8,
+    public_len: usize,
+    secret: *mut u8,
+    secret_len: usize,
+    random: Callback,
+    context: *mut c_void,
+) -> c_int {
+    guard(|| {
+        let (kem, mut random) = (set::kem(set)?, Generator::Callers(random, context));
+        let outputs = [
+            Output::public_key(kem.set(), public, public_len),
+            Output::secret_key(kem.set(), secret, secret_len),
+        ];
+        // SAFETY: the crate's contract.
+        let ([public, secret], []) = unsafe { buffers::borrow(outputs, []) }?;
+        let mut workspace = Memory::workspace(kem, Operation::Generate)?;
+        slices::generate(kem, random.checked()?, public, secret, workspace.bytes())?;
         Ok(())
     })
 }

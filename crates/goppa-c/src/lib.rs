@@ -12,10 +12,12 @@
 
 mod buffers;
 mod exchange;
+mod key_file;
 mod keys;
 mod memory;
 mod prepared;
 mod prepared_public;
+mod random;
 mod set;
 mod status;
 mod stream;

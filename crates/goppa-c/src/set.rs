@@ -13,6 +13,10 @@ use crate::status::{Fault, guard};
 const SET_COUNT: usize = ParameterSet::ALL.len();
 const BACKEND_COUNT: usize = Backend::ALL.len();
 
+/// Two of the header's `goppa_item`s.
+pub const PUBLIC_KEY: c_int = 1;
+pub const SECRET_KEY: c_int = 2;
+
 /// A name and its terminator.
 type Name = [u8; 32];
 
@@ -54,7 +58,7 @@ const fn name(text: &str) -> Name {
     name
 }
 
-fn entry(set: ParameterSet, backend: Backend) -> Option<&'static Set> {
+pub fn entry(set: ParameterSet, backend: Backend) -> Option<&'static Set> {
     let set = ParameterSet::ALL.iter().position(|&each| each == set)?;
     let backend = Backend::ALL.iter().position(|&each| each == backend)?;
     Some(&SETS[set][backend])
@@ -71,7 +75,7 @@ pub fn kem(set: Option<&Set>) -> Result<Kem, Fault> {
 /// # Safety
 ///
 /// `text` is null or has a terminator, and outlives `'a`.
-unsafe fn text<'a>(text: *const c_char) -> Option<&'a str> {
+pub unsafe fn text<'a>(text: *const c_char) -> Option<&'a str> {
     // SAFETY: the caller's word.
     let text = (!text.is_null()).then(|| unsafe { CStr::from_ptr(text) })?;
     Some(text.to_str().unwrap_or_default())
@@ -113,8 +117,6 @@ extern "C" fn goppa_set_backend(set: Option<&Set>) -> *const c_char {
 
 #[unsafe(no_mangle)]
 extern "C" fn goppa_length(set: Option<&Set>, item: c_int) -> usize {
-    const PUBLIC_KEY: c_int = 1;
-    const SECRET_KEY: c_int = 2;
     const CIPHERTEXT: c_int = 3;
     const SHARED_SECRET: c_int = 4;
     const SEED: c_int = 5;

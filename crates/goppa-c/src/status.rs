@@ -5,7 +5,7 @@ use std::{
     panic::{self, AssertUnwindSafe},
 };
 
-use goppa::{Error, Item};
+use goppa::{Error, Item, key_file::Problem};
 
 const OK: c_int = 0;
 
@@ -37,12 +37,21 @@ faults! {
     InvalidCiphertext = 13, c"the ciphertext is malformed: bits that must be zero are set";
     StreamFinished = 14, c"the stream is already finished";
     Unsupported = 15, c"this parameter set does not offer the operation";
-    Random = 16, c"the operating system's random generator failed or is stuck";
+    Random = 16, c"the random generator failed or is stuck";
     Memory = 17, c"out of memory";
     Internal = 18, c"internal error: this is a bug in Goppa";
     WrongSet = 19, c"the secret key is for the set with -AES in place of -SHAKE, or the reverse";
     WeakSeed = 20, c"the seed is text or one byte repeated; a seed is raw bytes from a secure random generator";
     SaltNeeded = 21, c"an eFrodoKEM key is for at most 255 ciphertexts; use the FrodoKEM set, whose name lacks the e";
+    KeyFile = 22, c"the file is no key file, is damaged, or holds several keys; `goppa inspect` tells more";
+    KeyKind = 23, c"the file or the call is for the other kind of key, public or secret";
+    KeyOfOtherSet = 24, c"the file's key is of another set or algorithm";
+    SetNeeded = 25, c"a raw key does not name its set, so the call must";
+    PassphraseNeeded = 26, c"the key needs a passphrase, which cannot be empty";
+    WrongPassphrase = 27, c"wrong passphrase, or the file is damaged";
+    Encryption = 28, c"the key's encryption is of an unknown kind, or costs more than the limit";
+    UnknownFormat = 29, c"unknown key format; the names are pem, der, raw, botan and botan-pem";
+    Seedless = 30, c"the secret key has no seed, and some libraries would misread its file";
 }
 
 impl From<Error> for Fault {
@@ -67,6 +76,16 @@ impl From<Error> for Fault {
             Error::UnknownBackend => Self::UnknownBackend,
             Error::BackendUnavailable(_) => Self::BackendUnavailable,
             Error::Unsupported { .. } => Self::Unsupported,
+            Error::Seedless => Self::Seedless,
+            Error::KeyFile(problem) => match problem {
+                Problem::WrongKind { .. } => Self::KeyKind,
+                Problem::WrongSet { .. } | Problem::UnknownAlgorithm(_) => Self::KeyOfOtherSet,
+                Problem::SetNeeded { .. } => Self::SetNeeded,
+                Problem::Encrypted | Problem::EmptyPassphrase => Self::PassphraseNeeded,
+                Problem::WrongPassphrase => Self::WrongPassphrase,
+                Problem::UnknownEncryption(_) | Problem::TooCostly(_) => Self::Encryption,
+                _ => Self::KeyFile,
+            },
             _ => Self::Internal,
         }
     }

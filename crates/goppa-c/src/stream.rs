@@ -1,12 +1,16 @@
 //! `goppa_stream`: an encapsulation to a key that arrives in pieces.
 
-use std::{ffi::c_int, mem::MaybeUninit};
+use std::{
+    ffi::{c_int, c_void},
+    mem::MaybeUninit,
+};
 
-use goppa::{OneCallRandom, Operation, ParameterSet, slices::Encapsulation};
+use goppa::{Operation, ParameterSet, slices::Encapsulation};
 
 use crate::{
     buffers::{self, Output},
     memory::{self, Memory},
+    random::{Callback, Generator},
     set::{self, Set},
     status::{Fault, guard},
 };
@@ -24,19 +28,29 @@ extern "C" fn goppa_stream_new(
     set: Option<&Set>,
     stream: Option<&mut MaybeUninit<*mut Stream>>,
 ) -> c_int {
-    guard(|| {
-        memory::new_handle(stream, || {
-            let kem = set::kem(set)?;
-            let mut workspace = Memory::workspace(kem, Operation::Encapsulate)?;
-            let random = &mut OneCallRandom::default();
-            // SAFETY: only `open` uses the bytes, and `Stream` drops it first.
-            let open = Encapsulation::start(kem, random, unsafe { workspace.lend() })?;
-            Ok(Stream {
-                open: Some(open),
-                set: kem.set(),
-                _workspace: workspace,
-            })
-        })
+    guard(|| memory::new_handle(stream, || start(set, &mut Generator::system())))
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn goppa_stream_new_with(
+    set: Option<&Set>,
+    stream: Option<&mut MaybeUninit<*mut Stream>>,
+    random: Callback,
+    context: *mut c_void,
+) -> c_int {
+    let random = &mut Generator::Callers(random, context);
+    guard(|| memory::new_handle(stream, || start(set, random.checked()?)))
+}
+
+fn start(set: Option<&Set>, random: &mut Generator) -> Result<Stream, Fault> {
+    let kem = set::kem(set)?;
+    let mut workspace = Memory::workspace(kem, Operation::Encapsulate)?;
+    // SAFETY: only `open` uses the bytes, and `Stream` drops it first.
+    let open = Encapsulation::start(kem, random, unsafe { workspace.lend() })?;
+    Ok(Stream {
+        open: Some(open),
+        set: kem.set(),
+        _workspace: workspace,
     })
 }
 

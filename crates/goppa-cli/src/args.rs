@@ -1,6 +1,6 @@
 //! The command line. The doc comments here are the help text.
 
-use std::path::PathBuf;
+use std::{num::NonZero, path::PathBuf};
 
 use clap::{Args, Parser, ValueEnum};
 use goppa::{ParameterSet, key_file};
@@ -67,7 +67,7 @@ pub enum Command {
     Identity(Identity),
     /// Rebuild a recipient file, or install one for age, and print its age1goppa1... string
     #[command(
-        override_usage = "goppa recipient (--identity <FILE> --output <FILE> [--force] | --install <FILE>)",
+        override_usage = "goppa recipient [OPTIONS] (--identity <FILE> --output <FILE> | --rewrite <FILE> --output <FILE> | --install <FILE>)",
         after_help = "Example:\n  goppa recipient --install bob.pem"
     )]
     Recipient(Recipient),
@@ -81,6 +81,14 @@ pub enum Command {
         after_help = "Example:\n  goppa decrypt --identity bob.id --output notes.txt notes.age"
     )]
     Decrypt(Decrypt),
+    /// Print a script with which a shell completes goppa's commands
+    #[command(
+        after_help = "Example:\n  goppa completions bash > ~/.local/share/bash-completion/completions/goppa"
+    )]
+    Completions(Completions),
+    /// Write a manual page for each command
+    #[command(after_help = "Example:\n  goppa manual --output ~/.local/share/man/man1")]
+    Manual(Manual),
 }
 
 impl Command {
@@ -224,7 +232,7 @@ pub struct Convert {
     #[arg(long, value_name = "FORMAT", value_enum, ignore_case = true)]
     pub to: Target,
     /// Where to write the key
-    #[arg(long, value_name = "FILE")]
+    #[arg(short, long, value_name = "FILE")]
     pub output: PathBuf,
     /// Which key to take from a file that holds both
     #[arg(long, value_enum, ignore_case = true)]
@@ -248,7 +256,7 @@ pub struct Convert {
 
 #[derive(Args)]
 pub struct Unlock {
-    /// A file whose one line is the secret key's passphrase [default: ask, if it has one]
+    /// A file whose one line is the secret's passphrase [default: ask, if it has one]
     #[arg(long, value_name = "FILE")]
     pub passphrase_file: Option<PathBuf>,
 }
@@ -279,11 +287,18 @@ pub struct Identity {
     #[arg(long, default_value_t)]
     pub kem: goppa_age::Kem,
     /// Where to write the identity, which is secret
-    #[arg(long, value_name = "FILE")]
+    #[arg(short, long, value_name = "FILE")]
     pub output: PathBuf,
-    /// Where to write the recipient file, which is for those who encrypt
+    /// Where to write the recipient file, which is for those who encrypt. `goppa recipient` can
+    /// make it later.
     #[arg(long, value_name = "FILE")]
-    pub recipient: PathBuf,
+    pub recipient: Option<PathBuf>,
+    /// Encrypt the identity as age does, under a passphrase that is asked for
+    #[arg(long)]
+    pub encrypt: bool,
+    /// Encrypt the identity, under the one line in this file
+    #[arg(long, value_name = "FILE")]
+    pub passphrase_file: Option<PathBuf>,
     /// Replace existing files
     #[arg(long)]
     pub force: bool,
@@ -293,17 +308,23 @@ pub struct Identity {
 pub struct Recipient {
     /// The identity whose recipient file to rebuild
     #[arg(
+        short,
         long,
         value_name = "FILE",
         required_unless_present_any = ["install", "rewrite"],
         requires = "output"
     )]
     pub identity: Option<PathBuf>,
+    /// Which of the file's Goppa identities to take, from 1 on
+    #[arg(long, value_name = "N", requires = "identity")]
+    pub number: Option<NonZero<usize>>,
+    #[command(flatten)]
+    pub unlock: Unlock,
     /// A recipient file to write again in the present version, which has a checksum
     #[arg(long, value_name = "FILE", requires = "output", conflicts_with_all = ["identity", "install"])]
     pub rewrite: Option<PathBuf>,
     /// Where to write the recipient file
-    #[arg(long, value_name = "FILE")]
+    #[arg(short, long, value_name = "FILE")]
     pub output: Option<PathBuf>,
     /// Write this recipient file to the key directory, where age-plugin-goppa finds it
     #[arg(long, value_name = "FILE", conflicts_with_all = ["identity", "output"])]
@@ -315,11 +336,19 @@ pub struct Recipient {
 
 #[derive(Args)]
 pub struct Encrypt {
-    /// A recipient file (may be repeated)
-    #[arg(long, value_name = "FILE", required = true)]
+    /// A recipient file, an installed age1goppa1... string, or age's own age1pq1... (may be repeated)
+    #[arg(
+        short,
+        long,
+        value_name = "FILE",
+        required_unless_present = "recipients_file"
+    )]
     pub recipient: Vec<PathBuf>,
+    /// A file of such strings, one a line, or a recipient file (may be repeated)
+    #[arg(short = 'R', long, value_name = "FILE")]
+    pub recipients_file: Vec<PathBuf>,
     /// Write text in place of raw bytes
-    #[arg(long)]
+    #[arg(short, long)]
     pub armor: bool,
     #[command(flatten)]
     pub streams: Streams,
@@ -328,16 +357,32 @@ pub struct Encrypt {
 #[derive(Args)]
 pub struct Decrypt {
     /// A file of identities (may be repeated)
-    #[arg(long, value_name = "FILE", required = true)]
+    #[arg(short, long, value_name = "FILE", required = true)]
     pub identity: Vec<PathBuf>,
+    #[command(flatten)]
+    pub unlock: Unlock,
     #[command(flatten)]
     pub streams: Streams,
 }
 
 #[derive(Args)]
+pub struct Completions {
+    /// The shell
+    #[arg(value_enum, ignore_case = true)]
+    pub shell: clap_complete::Shell,
+}
+
+#[derive(Args)]
+pub struct Manual {
+    /// The folder for the pages, which replace any of their names
+    #[arg(short, long, value_name = "FOLDER")]
+    pub output: PathBuf,
+}
+
+#[derive(Args)]
 pub struct Streams {
     /// Where to write the result
-    #[arg(long, value_name = "FILE", default_value = "-")]
+    #[arg(short, long, value_name = "FILE", default_value = "-")]
     pub output: PathBuf,
     /// The file to read
     #[arg(default_value = "-")]

@@ -11,7 +11,7 @@ use goppa::{
     Backend, Error, Item, ParameterSet, PublicKey, SecretKey,
     key_file::{KeyFile, MAX_LEN, Problem},
 };
-use goppa_age::{Identity, Recipient};
+use goppa_age::{Identity, Recipient, list};
 use zeroize::Zeroize;
 
 use crate::{
@@ -101,15 +101,30 @@ impl Input {
         Ok(recipient.with_backend(backend)?)
     }
 
-    pub fn identity(&self, backend: Backend) -> Result<Identity> {
-        let identity = Identity::decode(&self.bytes).map_err(|error| self.blame(error))?;
-        Ok(identity.with_backend(backend)?)
+    pub fn recipient_list(&self) -> Result<Vec<list::Entry>> {
+        list::decode(&self.bytes).map_err(|error| self.blame(error))
     }
 
-    pub fn identities(&self, backend: Backend) -> Result<Vec<Identity>> {
-        let all = Identity::decode_all(&self.bytes).map_err(|error| self.blame(error))?;
+    /// The identities. If they need a passphrase and none is `given`, it is asked for.
+    pub fn identities(
+        &self,
+        given: Option<&Passphrase>,
+        backend: Backend,
+    ) -> Result<Vec<Identity>> {
+        let unlock =
+            |with: &Passphrase| Identity::decode_all_with_passphrase(&self.bytes, with.as_bytes());
+        let all = match (Identity::decode_all(&self.bytes), given) {
+            (Err(goppa_age::Error::PassphraseNeeded), Some(given)) => unlock(given),
+            (Err(goppa_age::Error::PassphraseNeeded), None) => {
+                unlock(&Passphrase::ask(&self.name)?)
+            }
+            (all, _) => all,
+        };
         let on_backend = |identity: Identity| Ok(identity.with_backend(backend)?);
-        all.into_iter().map(on_backend).collect()
+        all.map_err(|error| self.blame(error))?
+            .into_iter()
+            .map(on_backend)
+            .collect()
     }
 
     /// A seed or ciphertext in hex or Base64 fails on its length, but the key reader knows the cause.
@@ -142,7 +157,7 @@ impl Input {
 
     fn fill(&mut self, file: File) -> io::Result<()> {
         let limit = MAX_LEN as u64;
-        if file.metadata()?.len() > limit
+        if goppa_files::regular_len(&file) > Some(limit)
             || file.take(limit + 1).read_to_end(&mut self.bytes)? > MAX_LEN
         {
             let mebibytes = MAX_LEN >> 20;

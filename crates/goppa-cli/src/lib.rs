@@ -23,7 +23,7 @@ use clap::Parser;
 use goppa::Backend;
 
 use args::Command;
-use commands::{convert, encryption, exchange, identities, inspect, kat, keys, sets, timing};
+use commands::{convert, encryption, exchange, help, identities, inspect, kat, keys, sets, timing};
 use failure::{Failure, Result};
 #[cfg(unix)]
 pub use stdio::note_closed_descriptors;
@@ -75,6 +75,8 @@ fn run(mut command: Command) -> Result<()> {
         Command::Recipient(args) => identities::recipient(&args, backend),
         Command::Encrypt(args) => encryption::encrypt(&args, backend),
         Command::Decrypt(args) => encryption::decrypt(&args, backend),
+        Command::Completions(args) => help::completions(&args),
+        Command::Manual(args) => help::manual(&args),
     }
 }
 

@@ -128,7 +128,7 @@ fn read_unseen(prompt: &str) -> io::Result<Zeroizing<Vec<u8>>> {
     Err(io::Error::other("none was entered"))
 }
 
-#[cfg(not(unix))]
-fn read_unseen(_: &str) -> io::Result<Zeroizing<Vec<u8>>> {
-    Err(io::Error::other("goppa asks for one only on Unix"))
+#[cfg(windows)]
+fn read_unseen(prompt: &str) -> io::Result<Zeroizing<Vec<u8>>> {
+    rpassword::prompt_password(prompt).map(|line| line.into_bytes().into())
 }

@@ -48,6 +48,7 @@ type NamedFile<'a> = (&'static str, Standard, &'a mut PathBuf);
 fn named_files(command: &mut Command) -> Vec<NamedFile<'_>> {
     match command {
         Command::Demo(_) | Command::Sets(_) | Command::Kat(_) | Command::Bench(_) => vec![],
+        Command::Completions(_) | Command::Manual(_) => vec![],
         Command::Keygen(args) => each("--seed-file", Input, &mut args.seed_file)
             .chain(each("--passphrase-file", Input, &mut args.passphrase_file))
             .chain([
@@ -87,19 +88,22 @@ fn named_files(command: &mut Command) -> Vec<NamedFile<'_>> {
                 ("--output", Output, &mut args.output),
             ])
             .collect(),
-        Command::Identity(args) => vec![
-            ("--output", Output, &mut args.output),
-            ("--recipient", Output, &mut args.recipient),
-        ],
+        Command::Identity(args) => each("--passphrase-file", Input, &mut args.passphrase_file)
+            .chain([("--output", Output, &mut args.output)])
+            .chain(each("--recipient", Output, &mut args.recipient))
+            .collect(),
         Command::Recipient(args) => each("--identity", Input, &mut args.identity)
+            .chain(unlocking(&mut args.unlock))
             .chain(each("--rewrite", Input, &mut args.rewrite))
             .chain(each("--install", Input, &mut args.install))
             .chain(each("--output", Output, &mut args.output))
             .collect(),
         Command::Encrypt(args) => each("--recipient", Input, &mut args.recipient)
+            .chain(each("--recipients-file", Input, &mut args.recipients_file))
             .chain(data(&mut args.streams))
             .collect(),
         Command::Decrypt(args) => each("--identity", Input, &mut args.identity)
+            .chain(unlocking(&mut args.unlock))
             .chain(data(&mut args.streams))
             .collect(),
     }
@@ -135,8 +139,10 @@ struct Role {
 
 #[derive(PartialEq)]
 enum FileId {
-    /// All that there is to compare for a new file, and for any file outside Unix.
+    /// All that there is to compare for a new file.
     Name(PathBuf),
+    #[cfg(windows)]
+    Node(same_file::Handle),
     #[cfg(unix)]
     Node {
         device: u64,
@@ -172,7 +178,7 @@ impl Role {
             path: path.to_owned(),
             is_stream: is_descriptor || metadata.as_ref().is_some_and(|file| !file.is_file()),
             file: match metadata {
-                Some(metadata) => FileId::of_existing(&metadata, name),
+                Some(metadata) => FileId::of_existing(&metadata, side, path),
                 None => name.map(FileId::Name),
             },
         })
@@ -216,7 +222,7 @@ impl Role {
 #[cfg(unix)]
 impl FileId {
     /// `/dev/null` has none, since it can serve any number of roles.
-    fn of_existing(file: &Metadata, _: Option<PathBuf>) -> Option<Self> {
+    fn of_existing(file: &Metadata, _: Standard, _: &Path) -> Option<Self> {
         use std::os::unix::fs::{FileTypeExt, MetadataExt};
 
         let is_device = file.file_type().is_char_device();
@@ -234,10 +240,18 @@ impl FileId {
     }
 }
 
-#[cfg(not(unix))]
+#[cfg(windows)]
 impl FileId {
-    fn of_existing(file: &Metadata, name: Option<PathBuf>) -> Option<Self> {
-        name.filter(|_| file.is_file()).map(Self::Name)
+    /// Only a file on a disk has one.
+    fn of_existing(_: &Metadata, side: Standard, path: &Path) -> Option<Self> {
+        let file = match stdio::is_standard(path) {
+            true => side.open(),
+            // No rights are needed to learn which file it is.
+            false => std::os::windows::fs::OpenOptionsExt::access_mode(&mut fs::File::options(), 0)
+                .open(path),
+        };
+        let file = file.ok().filter(goppa_files::windows::is_on_disk)?;
+        same_file::Handle::from_file(file).ok().map(Self::Node)
     }
 
     fn is_two_way(&self) -> bool {

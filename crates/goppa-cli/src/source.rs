@@ -34,8 +34,7 @@ impl Source {
         let (name, file) = stdio::open(path);
         let blame = |error: io::Error| Failure::about(&name, error);
         let file = file.map_err(blame)?;
-        let metadata = file.metadata().map_err(blame)?;
-        if metadata.is_dir() {
+        if file.metadata().is_ok_and(|folder| folder.is_dir()) {
             return Err(Failure::about(
                 name,
                 "is a folder; pack it first, as with tar",
@@ -43,8 +42,8 @@ impl Source {
         }
         Ok(Self {
             name,
+            len: goppa_files::regular_len(&file),
             file,
-            len: metadata.is_file().then_some(metadata.len()),
             position: 0,
             bar_pending_since: None,
             bar: None,

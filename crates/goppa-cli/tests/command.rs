@@ -4,3 +4,5 @@ mod age;
 mod common;
 mod files;
 mod kem;
+#[cfg(windows)]
+mod windows;

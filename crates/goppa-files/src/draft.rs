@@ -1,7 +1,8 @@
 //! A file that is being written, and does not have its name yet.
 //!
 //! On Linux it has no name at all, so nothing stays however the process ends. Other systems, and
-//! file systems such as FAT and NFS, need a temporary name beside the target.
+//! file systems such as FAT and NFS, need a temporary name beside the target. Windows removes
+//! that name when the process ends.
 
 use std::{
     fs::{File, OpenOptions},
@@ -9,7 +10,6 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use same_file::Handle;
 use tempfile::{Builder, NamedTempFile, TempPath};
 
 use crate::place::folder_of;
@@ -43,7 +43,10 @@ impl Draft {
         let (file, temporary_name) = match nameless::create(folder_of(target), options(access)) {
             Some(file) => (file, None),
             None => {
+                #[cfg(not(windows))]
                 let create = |path: &Path| options(access).create_new(true).open(path);
+                #[cfg(windows)]
+                let create = |path: &Path| crate::windows::create(path, access);
                 let (file, name) = watch(&|| beside(target, create))?.into_parts();
                 (file, Some(name))
             }
@@ -57,6 +60,8 @@ impl Draft {
 
     /// Gives the file its name, in one step.
     pub fn name(&mut self, force: bool) -> io::Result<()> {
+        #[cfg(windows)]
+        crate::windows::keep(&self.file)?;
         let temporary = match self.temporary_name.take() {
             Some(name) => name,
             None => match nameless::link(&self.file, &self.target) {
@@ -76,9 +81,20 @@ impl Draft {
 
     /// Whether the target's name leads to this file.
     pub fn is_in_place(&self) -> bool {
-        let ours = self.file.try_clone().and_then(Handle::from_file);
-        matches!((ours, Handle::from_path(&self.target)), (Ok(ours), Ok(named)) if ours == named)
+        let named = File::open(&self.target).and_then(|named| number_of(&named));
+        matches!((number_of(&self.file), named), (Ok(ours), Ok(named)) if ours == named)
     }
+}
+
+/// What tells a file from the others in its folder.
+#[cfg(windows)]
+fn number_of(file: &File) -> io::Result<u64> {
+    Ok(winapi_util::file::information(file)?.file_index())
+}
+
+#[cfg(not(windows))]
+fn number_of(file: &File) -> io::Result<same_file::Handle> {
+    same_file::Handle::from_file(file.try_clone()?)
 }
 
 /// Lets `make` put a file under a temporary name in the target's folder.
@@ -91,7 +107,6 @@ pub fn beside<F>(
         .make_in(folder_of(target), make)
 }
 
-/// Outside Unix a file inherits its folder's access list.
 #[cfg_attr(not(unix), allow(unused_variables))]
 fn options(access: Access) -> OpenOptions {
     let mut options = File::options();

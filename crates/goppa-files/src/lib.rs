@@ -5,14 +5,17 @@
 //!
 //! **Internal.** This interface changes without notice.
 
-#![forbid(unsafe_code)]
+#![deny(unsafe_code)]
 
 mod draft;
 mod place;
 mod secret_name;
 mod target;
+#[cfg(windows)]
+#[allow(unsafe_code)]
+pub mod windows;
 
 pub use draft::{Access, Draft, beside};
 pub use place::{Place, folder_of};
 pub use secret_name::is_hidden;
-pub use target::{Target, make_private};
+pub use target::{Target, make_private, regular_len};

@@ -75,25 +75,33 @@ fn is_disk(_: &Metadata) -> bool {
     false
 }
 
-/// The shell makes a redirection's file with the umask's mode, which usually lets everyone read.
-#[cfg(unix)]
+/// The shell makes a redirection's file with the umask's mode or the folder's access list, which
+/// usually let others read.
 pub fn make_private(stream: &File) -> io::Result<()> {
-    use std::os::unix::fs::{MetadataExt, PermissionsExt};
+    #[cfg(windows)]
+    let made = crate::windows::make_private(stream);
+    #[cfg(unix)]
+    let made = stream.metadata().and_then(|file| {
+        use std::os::unix::fs::{MetadataExt, PermissionsExt};
 
-    let file = stream.metadata()?;
-    if !file.is_file() || file.mode() & 0o077 == 0 {
-        return Ok(());
-    }
-    let private = fs::Permissions::from_mode(file.mode() & 0o700);
-    stream.set_permissions(private).map_err(|error| {
+        match file.is_file() && file.mode() & 0o077 != 0 {
+            true => stream.set_permissions(fs::Permissions::from_mode(file.mode() & 0o700)),
+            false => Ok(()),
+        }
+    });
+    made.map_err(|error| {
         io::Error::new(error.kind(), format!(
             "others can read this file, and it cannot be made private: {error}\nhint: name a new file"
         ))
     })
 }
 
-/// Elsewhere a file inherits its folder's access list.
-#[cfg(not(unix))]
-pub fn make_private(_: &File) -> io::Result<()> {
-    Ok(())
+/// The length of `stream`, if it is a regular file.
+pub fn regular_len(stream: &File) -> Option<u64> {
+    #[cfg(windows)]
+    if !crate::windows::is_on_disk(stream) {
+        return None;
+    }
+    let file = stream.metadata().ok()?;
+    file.is_file().then_some(file.len())
 }

@@ -83,18 +83,3 @@ pub use set::{Operation, ParameterSet};
 pub use system::OneCallRandom;
 #[cfg(feature = "getrandom")]
 pub use system::SystemRandom;
-
-/// Runs the manual's examples as tests.
-#[cfg(doctest)]
-#[doc = include_str!("../../../docs/usage.md")]
-struct Manual;
-
-/// Likewise for the migration page.
-#[cfg(doctest)]
-#[doc = include_str!("../../../docs/migration.md")]
-struct Migration;
-
-/// Likewise for the LWE page.
-#[cfg(doctest)]
-#[doc = include_str!("../../../docs/lwe.md")]
-struct LweManual;

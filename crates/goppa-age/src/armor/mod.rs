@@ -6,7 +6,9 @@ mod writer;
 pub(crate) use reader::Reader;
 pub(crate) use writer::Writer;
 
-const BEGIN: &[u8] = b"-----BEGIN AGE ENCRYPTED FILE-----";
-const END: &[u8] = b"-----END AGE ENCRYPTED FILE-----";
+pub(crate) const BEGIN_TEXT: &str = "-----BEGIN AGE ENCRYPTED FILE-----";
+pub(crate) const END_TEXT: &str = "-----END AGE ENCRYPTED FILE-----";
+const BEGIN: &[u8] = BEGIN_TEXT.as_bytes();
+const END: &[u8] = END_TEXT.as_bytes();
 const COLUMNS: usize = 64;
 const BYTES_PER_LINE: usize = COLUMNS / 4 * 3;

@@ -110,7 +110,7 @@ fn wrap(commands: &[Command], backend: Backend, find: Find<'_>) -> Replies {
         recipients.push(identity.recipient().map_err(Reply::internal)?);
     }
 
-    header::check_room(recipients.iter()).map_err(Reply::internal)?;
+    header::check_room(recipients.iter().map(Into::into)).map_err(Reply::internal)?;
 
     let mut replies = vec![Reply::new(format!("labels {LABEL}"), &[])];
     for (file, command) in named(commands, "wrap-file-key").enumerate() {

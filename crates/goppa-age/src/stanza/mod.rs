@@ -41,19 +41,41 @@ pub(crate) fn kem_of(stanza: &Stanza) -> Option<Kem> {
 
 /// The bytes that a stanza takes in a header.
 pub(crate) fn encoded_len(kem: Kem) -> usize {
-    let fields = [kem.hybrid().set.ciphertext_len(), CIPHERTEXT_SIZE, BODY_LEN];
+    let Hybrid { tag, set, .. } = kem.hybrid();
+    len_with(tag, &[set.ciphertext_len(), CIPHERTEXT_SIZE])
+}
+
+/// The same for any stanza whose arguments hold so many bytes, and whose body is a sealed file key.
+pub(crate) fn len_with(tag: &str, arguments: &[usize]) -> usize {
     // A space or a line end comes before each field, and a line end after the last.
-    let fields = fields.map(|len| 1 + (4 * len).div_ceil(3));
-    "-> ".len() + kem.hybrid().tag.len() + fields.iter().sum::<usize>() + 1
+    let fields = arguments
+        .iter()
+        .chain(&[BODY_LEN])
+        .map(|len| 1 + (4 * len).div_ceil(3));
+    "-> ".len() + tag.len() + fields.sum::<usize>() + 1
+}
+
+/// X-Wing's own call for this would panic if the generator failed.
+pub(crate) fn encapsulate_x_wing(
+    key: &x_wing::EncapsulationKey,
+) -> Result<(x_wing::Ciphertext, Zeroizing<[u8; 32]>), Error> {
+    let mut randomness = Zeroizing::new([0; ENCAPSULATION_RANDOMNESS_SIZE]);
+    random::fill(&mut *randomness)?;
+    let (ciphertext, shared) = key.encapsulate_deterministic((&*randomness).into());
+    Ok((ciphertext, Zeroizing::new(shared.0)))
+}
+
+/// The file key in a stanza's body, if `key` opens that.
+pub(crate) fn open_body(key: &[u8; 32], body: &[u8]) -> Option<FileKey> {
+    let opened = aead_decrypt(key, FILE_KEY_BYTES, body).ok()?;
+    Some(FileKey::init_with_mut(|file_key| {
+        file_key.copy_from_slice(opened.expose_secret())
+    }))
 }
 
 pub(crate) fn wrap(recipient: &Recipient, file_key: &FileKey) -> Result<Stanza, Error> {
     let (ct_k, ss_k) = recipient.public.encapsulate()?;
-    let mut randomness = Zeroizing::new([0; ENCAPSULATION_RANDOMNESS_SIZE]);
-    // X-Wing's own call for this would panic if the generator failed.
-    random::fill(&mut *randomness)?;
-    let (ct_x, ss_x) = (recipient.x_wing).encapsulate_deterministic((&*randomness).into());
-    let ss_x = Zeroizing::new(ss_x.0);
+    let (ct_x, ss_x) = encapsulate_x_wing(&recipient.x_wing)?;
 
     let (kem, fingerprint) = (recipient.kem(), recipient.fingerprint());
     let key = wrapping_key(kem, [ss_k.as_bytes(), &*ss_x, &ct_k, &ct_x, fingerprint]);
@@ -149,10 +171,7 @@ impl<'a> Fields<'a> {
             [ss_k.as_bytes(), &*ss_x, ct_k, ct_x, &keys.fingerprint],
         );
         // Whether the stanza is ours is public. Both halves run first, so neither's verdict shows.
-        let opened = aead_decrypt(&key, FILE_KEY_BYTES, body).ok();
-        Ok(opened.map(|opened| {
-            FileKey::init_with_mut(|file_key| file_key.copy_from_slice(opened.expose_secret()))
-        }))
+        Ok(open_body(&key, body))
     }
 }
 

@@ -106,7 +106,7 @@ fn a_bad_recipient_file_is_explained() {
         (BOB.recipient.to_string(), "only the hash"),
         ("age1qqqqqqqq".into(), "not post-quantum"),
         ("ssh-ed25519 AAAA bob".into(), "not post-quantum"),
-        ("age1pq1qqqqqqqq".into(), "age itself can mix"),
+        ("age1pq1qqqqqqqq".into(), "a string and no file"),
     ] {
         assert_says(Recipient::decode(file.as_bytes()), phrase);
     }

@@ -9,6 +9,8 @@
 mod fused;
 #[cfg(neon)]
 mod neon;
+#[cfg(any(neon, simd128))]
+mod shuffles;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
@@ -45,11 +47,17 @@ impl<'a> Grid<'a> {
     /// The grid, if the back end has a faster way than a general AES library's.
     #[allow(unused_variables)]
     pub fn new(cpu: Cpu, key: Block, side: usize, tables: &'a mut [u8]) -> Option<Self> {
-        #[cfg(any(target_arch = "x86_64", neon))]
+        #[cfg(any(target_arch = "x86_64", neon, simd128))]
         if cpu.backend() != crate::Backend::Portable {
             let (row_parts, column_parts) = tables.as_chunks_mut().0.split_at_mut(side);
             #[cfg(neon)]
-            return neon::grid(key, row_parts, column_parts);
+            return Some(neon::grid(key, row_parts, column_parts));
+            #[cfg(simd128)]
+            return Some(shuffles::grid::<crate::backend::wasm::Packed>(
+                key,
+                row_parts,
+                column_parts,
+            ));
             #[cfg(target_arch = "x86_64")]
             return x86::grid(cpu, key, row_parts, column_parts);
         }
@@ -90,7 +98,7 @@ impl<'a> Grid<'a> {
 
 /// Fills in the states after two rounds, and returns the round keys. `substitute` is SubBytes with
 /// ShiftRows, and `round` is those with MixColumns.
-#[cfg(any(target_arch = "x86_64", neon))]
+#[cfg(any(target_arch = "x86_64", neon, simd128))]
 #[inline(always)]
 fn tabulate(
     key: Block,

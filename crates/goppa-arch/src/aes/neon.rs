@@ -3,8 +3,8 @@
 //! Its `aese` adds a key first and does not mix columns, so it can add a row's part to a column's for
 //! nothing.
 
-use super::{Block, Grid, tabulate};
-use crate::backend::neon::has_aes;
+use super::{Block, Grid, shuffles, tabulate};
+use crate::backend::neon::{Quad, has_aes};
 use core::arch::aarch64::*;
 use core::mem::transmute;
 
@@ -12,8 +12,11 @@ pub(super) fn grid<'a>(
     key: Block,
     row_parts: &'a mut [Block],
     column_parts: &'a mut [Block],
-) -> Option<Grid<'a>> {
-    has_aes().then(|| Grid {
+) -> Grid<'a> {
+    if !has_aes() {
+        return shuffles::grid::<Quad<false>>(key, row_parts, column_parts);
+    }
+    Grid {
         // SAFETY: the CPU has the extension.
         round_keys: unsafe { tabulate_with_aes(key, row_parts, column_parts) },
         row_parts,
@@ -21,7 +24,7 @@ pub(super) fn grid<'a>(
         finish,
         fused: None,
         fused_left: None,
-    })
+    }
 }
 
 #[inline(always)]

@@ -11,6 +11,8 @@ pub(crate) mod microcontroller;
 #[cfg(neon)]
 pub(crate) mod neon;
 mod operators;
+#[cfg(simd128)]
+pub(crate) mod wasm;
 pub(crate) mod word;
 #[cfg(target_arch = "x86_64")]
 pub(crate) mod x86;
@@ -53,6 +55,10 @@ macro_rules! list_backends {
             #[cfg(neon)] neon::WithSha3 as sha3 on "aarch64" with "sha3";
             #[cfg(neon)] neon::WithoutSha3;
             #[cfg(armv7)] armv7::Armv7;
+        }
+        /// WebAssembly, built with `-C target-feature=+simd128`.
+        Simd128 "simd128" {
+            #[cfg(simd128)] wasm::Simd128;
         }
         /// ARMv7E-M (the `thumbv7em` targets), where it is the only back end.
         CortexM4 "cortex-m4" {

@@ -6,14 +6,16 @@ use std::{
 };
 
 use goppa::{Backend, key_file};
-use goppa_age::{Error, Format, MAX_RECIPIENTS, Recipient};
+use goppa_age::{AgeRecipient, AnyRecipient, Error, Format, MAX_RECIPIENTS, Recipient, list};
 use zeroize::Zeroizing;
 
 use crate::{
     args::{Decrypt, Encrypt, Streams},
     failure::{Failure, Result},
     input::Input,
+    key_directory,
     output::{Access, Output},
+    passphrase::Passphrase,
     source::Source,
     stdio,
 };
@@ -33,17 +35,11 @@ pub fn encrypt(args: &Encrypt, backend: Backend) -> Result<()> {
     let Streams { output, force, .. } = &args.streams;
     let output = Output::new(output, like, Access::Public, *force)?;
 
-    let mut recipients = Vec::new();
-    for path in &args.recipient {
-        if path.to_string_lossy().starts_with("age1") && !path.exists() {
-            return Err(Failure::Usage(
-                "--recipient takes a Goppa recipient file, not a string\n\
-                 hint: age itself takes strings, and mixes only post-quantum ones with Goppa's"
-                    .into(),
-            ));
-        }
-        recipients.push(Input::read(path)?.recipient(backend)?);
-    }
+    let (ours, theirs) = recipients(args, backend)?;
+    let recipients = ours
+        .iter()
+        .map(AnyRecipient::from)
+        .chain(theirs.iter().map(AnyRecipient::from));
     let mut source = Source::open(&args.streams.input)?;
     let mut start = Zeroizing::new(Vec::with_capacity(START_LEN));
     let read = source
@@ -63,17 +59,51 @@ pub fn encrypt(args: &Encrypt, backend: Backend) -> Result<()> {
     let rest_len = if start.len() < START_LEN { 0 } else { u64::MAX };
     transfer(source, &output, |source, file| {
         let input = start.as_slice().chain(source.take(rest_len));
-        goppa_age::par_encrypt(&recipients, format, input, file)
+        goppa_age::par_encrypt(recipients, format, input, file)
     })
+}
+
+fn recipients(args: &Encrypt, backend: Backend) -> Result<(Vec<Recipient>, Vec<AgeRecipient>)> {
+    let (mut ours, mut theirs) = (Vec::new(), Vec::new());
+    for (index, path) in args
+        .recipient
+        .iter()
+        .chain(&args.recipients_file)
+        .enumerate()
+    {
+        let text = path.to_string_lossy().to_lowercase();
+        let is_string = ["age1", "ssh-"]
+            .iter()
+            .any(|start| text.trim_start().starts_with(start));
+        let entries = match index < args.recipient.len() && is_string && !path.exists() {
+            true => list::decode(text.as_bytes()).map_err(|error| {
+                Failure::Usage(format!("--recipient number {}: {error}", index + 1))
+            })?,
+            false => Input::read(path)?.recipient_list()?,
+        };
+        // Before the keys of so many are loaded.
+        if ours.len() + theirs.len() + entries.len() > MAX_RECIPIENTS {
+            return Err(Failure::Usage(Error::RecipientCount.to_string()));
+        }
+        for entry in entries {
+            match entry {
+                list::Entry::Whole(recipient) => ours.push(recipient.with_backend(backend)?),
+                list::Entry::Fingerprint(hash) => ours.push(key_directory::find(&hash, backend)?),
+                list::Entry::Age(recipient) => theirs.push(recipient),
+            }
+        }
+    }
+    Ok((ours, theirs))
 }
 
 pub fn decrypt(args: &Decrypt, backend: Backend) -> Result<()> {
     let Streams { output, force, .. } = &args.streams;
     let output = Output::new(output, key_file::Format::Raw, Access::Secret, *force)?;
 
+    let passphrase = Passphrase::from_file(args.unlock.passphrase_file.as_deref())?;
     let mut identities = Vec::new();
     for path in &args.identity {
-        identities.extend(Input::read(path)?.identities(backend)?);
+        identities.extend(Input::read(path)?.identities(passphrase.as_ref(), backend)?);
     }
     let source = Source::open(&args.streams.input)?;
     transfer(source, &output, |source, file| {

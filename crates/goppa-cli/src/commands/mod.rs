@@ -3,6 +3,7 @@
 pub mod convert;
 pub mod encryption;
 pub mod exchange;
+pub mod help;
 pub mod identities;
 pub mod inspect;
 pub mod kat;

@@ -13,7 +13,7 @@ use std::{
 
 use goppa::key_file::Format;
 pub use goppa_files::Access;
-use goppa_files::{Draft, Target, make_private};
+use goppa_files::{Draft, Target, make_private, regular_len};
 
 use crate::{
     failure::{Failure, Result},
@@ -73,6 +73,11 @@ impl Output {
 
     pub fn is_terminal(&self) -> bool {
         matches!(&self.sink, Sink::Stream(stream) if stream.is_terminal())
+    }
+
+    /// Whether this is a redirection to a file that has contents already, as with `>>`.
+    pub fn continues_a_file(&self) -> bool {
+        matches!(&self.sink, Sink::Stream(stream) if regular_len(stream) > Some(0))
     }
 
     pub fn blame(&self, error: io::Error) -> Failure {

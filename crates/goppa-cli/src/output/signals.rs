@@ -1,9 +1,9 @@
 //! Keeping a signal from leaving a temporary name, or one file of a pair, behind.
 
-#[cfg(not(unix))]
-pub use elsewhere::*;
 #[cfg(unix)]
 pub use unix::*;
+#[cfg(windows)]
+pub use windows::*;
 
 #[cfg(unix)]
 mod unix {
@@ -87,8 +87,9 @@ mod unix {
     }
 }
 
-#[cfg(not(unix))]
-mod elsewhere {
+/// There a draft dies with its process, so only the naming needs care.
+#[cfg(windows)]
+mod windows {
     use std::io;
 
     pub fn survive_size_limit() -> io::Result<()> {
@@ -100,6 +101,6 @@ mod elsewhere {
     }
 
     pub fn ignore_from_now() -> io::Result<()> {
-        Ok(())
+        goppa_files::windows::ignore_ctrl_c()
     }
 }

@@ -137,7 +137,7 @@ fn the_wrong_kind_of_file() {
         (
             &format!("{ENCRYPT} --recipient age1qqqq plain"),
             2,
-            "not a string",
+            "not post-quantum",
         ),
         (&format!("{ENCRYPT} --output new missing"), 1, "missing: "),
         (

@@ -2,6 +2,7 @@
 
 mod failures;
 mod files;
+mod habits;
 #[cfg(target_os = "linux")]
 mod linux;
 mod plugin;

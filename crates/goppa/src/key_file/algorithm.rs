@@ -1,6 +1,6 @@
 //! Which OID names which set, in whose convention.
 
-use alloc::string::ToString;
+use alloc::string::{String, ToString};
 
 use der::{Tag, asn1::ObjectIdentifier};
 use goppa_arch::ct::Mask;
@@ -130,6 +130,12 @@ impl Algorithm {
             })
         })
     }
+}
+
+/// Every OID under which keys of `set` are read, in dotted form. The one that is written comes first.
+pub fn oids(set: ParameterSet) -> impl Iterator<Item = String> {
+    let own = Algorithm::all().filter(move |algorithm| algorithm.set == set);
+    own.map(|algorithm| algorithm.oid.to_string())
 }
 
 /// Whether `file` opens with an OID under one of our arcs, as our DER does within 32 bytes. It may

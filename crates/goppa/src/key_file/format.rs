@@ -1,5 +1,6 @@
 //! The two things that vary between key files: the container, and whose conventions fill it.
 
+use alloc::string::ToString;
 use core::fmt;
 
 use super::Algorithm;
@@ -23,6 +24,13 @@ pub enum Format {
 }
 
 impl Format {
+    /// The format that displays as `name`, in any letter case.
+    pub fn named(name: &str) -> Option<Self> {
+        let all = [Self::Pem, Self::Der, Self::Raw, Self::Botan, Self::BotanPem];
+        all.into_iter()
+            .find(|format| name.eq_ignore_ascii_case(&format.to_string()))
+    }
+
     /// Whether this is PEM of either form, and so text.
     pub fn is_pem(self) -> bool {
         matches!(self, Self::Pem | Self::BotanPem)

@@ -31,6 +31,7 @@ use alloc::{vec, vec::Vec};
 use goppa_arch::guarded;
 use goppa_base::stack;
 
+pub use algorithm::oids;
 pub use format::{Form, Format};
 pub use problem::Problem;
 

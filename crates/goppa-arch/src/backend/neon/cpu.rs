@@ -2,14 +2,19 @@
 
 use core::arch::asm;
 
-cpufeatures::new!(pmull, "aes");
-cpufeatures::new!(sha3, "sha3");
-cpufeatures::new!(dit, "dit");
+#[cfg(not(any(windows, target_os = "freebsd", target_os = "openbsd")))]
+mod features {
+    cpufeatures::new!(pmull, "aes");
+    cpufeatures::new!(sha3, "sha3");
+    cpufeatures::new!(dit, "dit");
 
-pub(crate) use dit::get as has_dit;
+    pub(crate) use {dit::get as has_dit, pmull::get as has_pmull, sha3::get as has_sha3};
+}
+
+#[cfg(any(windows, target_os = "freebsd", target_os = "openbsd"))]
+use super::features;
 // AES and PMULL are one extension.
-pub(crate) use pmull::{get as has_aes, get as has_pmull};
-pub(crate) use sha3::get as has_sha3;
+pub(crate) use features::{has_dit, has_pmull, has_pmull as has_aes, has_sha3};
 
 /// While this lives the CPU promises data-independent timing, if it knows how (FEAT_DIT).
 pub(crate) struct SteadyTiming {

@@ -1,6 +1,8 @@
 //! The NEON back end for AArch64, with and without the SHA-3 extension.
 
 mod cpu;
+#[cfg(any(windows, target_os = "freebsd", target_os = "openbsd"))]
+mod features;
 
 use super::{Target, bitwise_operators};
 use crate::keccak::ROUND_CONSTANTS;

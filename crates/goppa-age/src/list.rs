@@ -1,0 +1,47 @@
+//! A list of recipients as age's `-R` reads it: strings, one a line, and comments. For the command.
+
+use goppa_base::text::{split_once, strip_prefix};
+
+use crate::{AgeRecipient, Error, MAX_RECIPIENTS, Recipient, age_recipient, recipient, text::Text};
+
+/// One recipient of a list.
+pub enum Entry {
+    /// A whole recipient file.
+    Whole(Recipient),
+    /// The fingerprint in a Goppa recipient string, whose keys must be found elsewhere.
+    Fingerprint([u8; 32]),
+    /// One of age's own.
+    Age(AgeRecipient),
+}
+
+/// Reads a list, or a recipient file. Any line that is no post-quantum recipient is an error, since
+/// passing over it would leave its owner out without a word.
+pub fn decode(file: &[u8]) -> Result<Vec<Entry>, Error> {
+    const WANTED: &str =
+        "a recipient file (-----BEGIN GOPPA RECIPIENT V2-----), age1goppa1... or age1pq1...";
+    let text = Text::new(file)?;
+    if split_once(text.as_bytes(), recipient::BEGIN).is_some() {
+        // Text around the block is passed over, and so would a recipient be that stands there.
+        if text
+            .words()
+            .any(|word| strip_prefix(word, "age1pq1").is_some())
+        {
+            return Err(Error::key_file(
+                "a recipient file and an age1pq1... recipient; keep each in a file of its own",
+            ));
+        }
+        return Ok(vec![Entry::Whole(Recipient::decode(file)?)]);
+    }
+    let entry = |word: &[u8]| match strip_prefix(word, &format!("{}1", age_recipient::PREFIX)) {
+        Some(_) => String::from_utf8_lossy(word).parse().map(Entry::Age),
+        None if strip_prefix(word, "age1goppa1").is_some() => {
+            Recipient::fingerprint_in(word).map(Entry::Fingerprint)
+        }
+        None => Err(Text::new(word)?.mistaken_for(WANTED)),
+    };
+    let entries = text.words().take(MAX_RECIPIENTS + 1).map(entry);
+    match entries.collect::<Result<Vec<_>, _>>()? {
+        entries if entries.is_empty() => Err(text.mistaken_for(WANTED)),
+        entries => Ok(entries),
+    }
+}

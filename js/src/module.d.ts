@@ -1,0 +1,3 @@
+/** The WebAssembly module in Base64, which `build.js` writes. */
+declare const base64: string;
+export default base64;
