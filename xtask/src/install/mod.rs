@@ -99,6 +99,26 @@ pub fn install(options: &Options) -> Result<()> {
     link(&soname, &lib.join(format!("lib{name}.so")))?;
     copy("644", &archive, &lib)?;
     copy("644", &pc, &pkgconfig)?;
+    if options.library == Library::C {
+        // From the libraries' folder, unless that lies outside the prefix.
+        let depth = libdir
+            .strip_prefix(&prefix)
+            .map(|rest| rest.components().count());
+        let headers = depth
+            .map_or(prefix.clone(), |depth| "../".repeat(depth).into())
+            .join("include");
+        let folder = destination(&libdir.join("cmake/goppa"))?;
+        for name in ["goppaConfig.cmake", "goppaConfigVersion.cmake"] {
+            let text =
+                fs::read_to_string(shell::root().join(format!("crates/goppa-c/cmake/{name}.in")))?;
+            let text = text.replace("@VERSION@", env!("CARGO_PKG_VERSION"));
+            fs::write(
+                work.path().join(name),
+                text.replace("@INCLUDE@", &headers.to_string_lossy().replace('"', "\\\"")),
+            )?;
+            copy("644", &work.path().join(name), &folder)?;
+        }
+    }
     if let Some(bin) = bin {
         copy("755", &release.join(COMMAND), &bin)?;
         for set in sets::names(&SIZES, &VARIANTS) {
