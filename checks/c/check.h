@@ -89,7 +89,9 @@ static inline pthread_t start_on_small_stack(void *(*work)(void *), void *argume
     pthread_t thread;
     CHECK(pthread_attr_init(&attributes) == 0);
     CHECK(pthread_attr_setstacksize(&attributes, 128 << 10) == 0);
+#ifndef _WIN32
     CHECK(pthread_attr_setguardsize(&attributes, 4 << 20) == 0);
+#endif
     CHECK(pthread_create(&thread, &attributes, work, argument) == 0);
     CHECK(pthread_attr_destroy(&attributes) == 0);
     return thread;

@@ -1,7 +1,7 @@
 //! A Rust toolchain for another target: the host's if it has the target, and else conda-forge's.
 
 use std::{
-    env, fs,
+    fs,
     path::{Path, PathBuf},
     process::Command,
 };
@@ -16,7 +16,13 @@ use crate::{
 const VERSION: &str = "1.94.0";
 
 /// The targets whose standard library conda-forge has. For others Cargo builds it from source.
-const PACKAGED: [&str; 2] = ["aarch64-unknown-linux-gnu", "wasm32-unknown-unknown"];
+const PACKAGED: [&str; 5] = [
+    "aarch64-apple-darwin",
+    "aarch64-apple-ios",
+    "aarch64-unknown-linux-gnu",
+    "wasm32-unknown-unknown",
+    "x86_64-apple-darwin",
+];
 
 pub struct Toolchain {
     target: &'static str,
@@ -81,35 +87,55 @@ impl Toolchain {
     pub fn cargo(&self, folder: &str) -> Result<Command> {
         let mut cargo = match &self.prefix {
             None => shell::cargo(folder),
-            Some(prefix) => {
-                let bin = prefix.join("bin");
-                let path = env::var_os("PATH").unwrap_or_default();
-                let path = [bin.clone()].into_iter().chain(env::split_paths(&path));
-                let mut cargo = Command::new(bin.join("cargo"));
-                cargo
-                    .current_dir(shell::root().join(folder))
-                    .env("PATH", env::join_paths(path)?)
-                    .env("RUSTC", bin.join("rustc"))
-                    .env_remove("CARGO")
-                    // Cargo would otherwise look for `cargo clippy` among rustup's first.
-                    .env_remove("RUSTUP_TOOLCHAIN");
-                if let Some(sysroot) = &self.sysroot {
-                    let flag = format!("--sysroot={}", sysroot.display());
-                    cargo.env("CARGO_ENCODED_RUSTFLAGS", flag);
-                } else if !PACKAGED.contains(&self.target) {
-                    let bare = self.target.contains("-none");
-                    let crates = if bare { "core" } else { "std" };
-                    cargo
-                        .env("RUSTC_BOOTSTRAP", "1")
-                        .env("CARGO_UNSTABLE_BUILD_STD", crates);
-                }
-                cargo
-            }
+            Some(prefix) => Command::new(prefix.join("bin/cargo")),
         };
-        cargo
+        cargo.current_dir(shell::root().join(folder));
+        self.enter(&mut cargo, folder)?;
+        Ok(cargo)
+    }
+
+    /// Makes any Cargo that `command` starts build as `cargo(folder)` does.
+    pub fn enter(&self, command: &mut Command, folder: &str) -> Result<()> {
+        command
             .env("CARGO_BUILD_TARGET", self.target)
             .env("CARGO_TARGET_DIR", shell::target(folder));
-        Ok(cargo)
+        let Some(prefix) = &self.prefix else {
+            return Ok(());
+        };
+        shell::search_first(command, &prefix.join("bin"))?;
+        command
+            .env("RUSTC", prefix.join("bin/rustc"))
+            .env_remove("CARGO")
+            // Cargo would otherwise look for `cargo clippy` among rustup's first.
+            .env_remove("RUSTUP_TOOLCHAIN");
+        if let Some(sysroot) = &self.sysroot {
+            let flag = format!("--sysroot={}", sysroot.display());
+            command.env("CARGO_ENCODED_RUSTFLAGS", flag);
+        } else if !PACKAGED.contains(&self.target) {
+            let bare = self.target.contains("-none");
+            command.env("RUSTC_BOOTSTRAP", "1").env(
+                "CARGO_UNSTABLE_BUILD_STD",
+                if bare { "core" } else { "std" },
+            );
+        }
+        Ok(())
+    }
+
+    /// Compiles into `folder` the two objects of MinGW programs that rustup has and Cargo does not build.
+    pub fn build_startup_objects(&self, folder: &Path) -> Result<()> {
+        let Some(prefix) = &self.prefix else {
+            return Ok(());
+        };
+        for name in ["rsbegin", "rsend"] {
+            let source = format!("lib/rustlib/src/rust/library/rtstartup/{name}.rs");
+            Command::new(prefix.join("bin/rustc"))
+                .args(["--emit=obj", "--cap-lints=allow", "--target", self.target])
+                .arg(prefix.join(source))
+                .env("RUSTC_BOOTSTRAP", "1")
+                .current_dir(folder)
+                .run()?;
+        }
+        Ok(())
     }
 
     /// Where a release build in `folder` leaves `program`.

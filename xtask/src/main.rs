@@ -15,6 +15,7 @@ mod debian;
 mod git;
 mod hardware;
 mod install;
+mod javascript;
 mod measure;
 mod peers;
 mod python;
@@ -83,7 +84,7 @@ enum Check {
     Agreement,
     /// Whatever takes bytes survives any; --full runs libFuzzer for five minutes a target
     Fuzz,
-    /// The C library, the Python package, key files and age files work with other libraries and languages
+    /// Each front end installs and runs as its users have it, and works with other libraries
     Interop,
     /// The SystemVerilog lints clean, agrees with the library and has one timing for all secrets
     Hardware,
@@ -109,6 +110,8 @@ enum Measure {
     KemCore(measure::kem_core::Options),
     /// Time calls from Python beside the same calls from Rust
     Python,
+    /// Race the npm package against its build without vectors, and against npm's others
+    Wasm,
 }
 
 fn check(area: Check, full: bool, sets: &[String], parts: &[String]) -> Result<()> {
@@ -148,6 +151,7 @@ fn run(task: Task) -> Result<()> {
             Measure::Age => measure::age::measure(),
             Measure::KemCore(options) => measure::kem_core::measure(&options),
             Measure::Python => measure::python::measure(),
+            Measure::Wasm => measure::wasm::measure(),
         }?
         .print(json),
         Task::Install(options) => install::install(&options),

@@ -34,6 +34,18 @@ pub fn target(folder: &str) -> PathBuf {
     root().join(workspace).join("target")
 }
 
+/// Puts `folder` at the start of the `PATH` that `command` will have.
+pub fn search_first(command: &mut Command, folder: &Path) -> Result<()> {
+    let own = command.get_envs().find(|(name, _)| *name == "PATH");
+    let path = own.map_or(env::var_os("PATH"), |(_, path)| path.map(Into::into));
+    let rest = Vec::from_iter(env::split_paths(&path.unwrap_or_default()));
+    command.env(
+        "PATH",
+        env::join_paths([vec![folder.into()], rest].concat())?,
+    );
+    Ok(())
+}
+
 pub trait Run {
     /// Runs the command, and fails if it does.
     fn run(&mut self) -> Result<()>;

@@ -1,6 +1,6 @@
 //! Reading the known answers in `crates/goppa/tests/vectors`.
 
-use std::fs;
+use std::{fs, path::PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
@@ -8,9 +8,17 @@ use sha2::{Digest, Sha256};
 
 use crate::shell;
 
+fn path(name: &str) -> PathBuf {
+    shell::root().join("crates/goppa/tests/vectors").join(name)
+}
+
 pub fn file(name: &str) -> Result<Vec<u8>> {
-    let path = shell::root().join("crates/goppa/tests/vectors").join(name);
-    fs::read(path).context(name.to_owned())
+    fs::read(path(name)).context(name.to_owned())
+}
+
+/// For each scheme, a folder with another library's `secret.der`, `ciphertext.bin` and `shared.bin`.
+pub fn samples() -> [PathBuf; 2] {
+    ["FrodoKEM-976-AES", "mceliece460896f"].map(|set| path(&format!("bouncycastle-1.86-{set}")))
 }
 
 pub fn json(name: &str) -> Result<Value> {

@@ -18,7 +18,7 @@ pub fn check() -> Result<()> {
         .current_dir(shell::root())
         .run()?;
     Command::new(bin.join("shellcheck"))
-        .arg(".ci/run")
+        .args([".ci/run", "checks/openssl.sh"])
         .current_dir(shell::root())
         .run()?;
     println!("actionlint and ShellCheck find nothing");

@@ -10,6 +10,7 @@ pub mod kem_core;
 pub mod lwe;
 pub mod python;
 mod tables;
+pub mod wasm;
 pub mod x86;
 
 use std::{collections::BTreeMap, process::Command};

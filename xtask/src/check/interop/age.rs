@@ -27,6 +27,7 @@ pub fn check(full: bool) -> Result<()> {
 
     both_ways(&desk)?;
     mixing(&desk)?;
+    passphrases(&desk)?;
     fullest_header(&desk)?;
     plugin_failures(&desk)?;
     second_implementation(&desk)?;
@@ -61,6 +62,14 @@ fn both_ways(desk: &Desk) -> Result<()> {
 fn mixing(desk: &Desk) -> Result<()> {
     let all = [BY_GOPPA, BY_AGE, "age -d -i pq.id"];
     exchange(desk, 100, "age -R pq.txt -R bob.txt", &all)?;
+    exchange(desk, 100, "goppa encrypt -R pq.txt -R bob.txt", &all)?;
+    let string = fs::read_to_string(desk.path("pq.txt"))?;
+    exchange(
+        desk,
+        100,
+        &format!("goppa encrypt -a -r {string}"),
+        &all[2..],
+    )?;
     exchange(desk, 100, "age -R x25519.txt", &["age -d -i x25519.id"])?;
     for line in [
         "age -R bob.txt -R x25519.txt -o new plain",
@@ -70,6 +79,29 @@ fn mixing(desk: &Desk) -> Result<()> {
         refused(desk, line, "post-quantum")?;
     }
     println!("age's post-quantum recipient mixes with ours, and its X25519 one is refused");
+    Ok(())
+}
+
+fn passphrases(desk: &Desk) -> Result<()> {
+    // age reads a passphrase only from a terminal, which `script` gives it.
+    shell::require("script", &["bsdutils"])?;
+    fs::write(desk.path("typed"), "example\nexample\n")?;
+    let at_terminal = |line| {
+        let mut script = desk.command("/usr/bin/script --quiet --return /dev/null --command");
+        let typed = File::open(desk.path("typed"))?;
+        script.arg(line).env("SHELL", "/bin/sh").stdin(typed).read()
+    };
+    fs::write(desk.path("passphrase"), "example")?;
+    at_terminal("age -p -o locked.id bob.id")?;
+    let by_goppa = "goppa decrypt -i locked.id --passphrase-file passphrase";
+    exchange(desk, 100, "age -R bob.txt", &[by_goppa])?;
+
+    desk.run("goppa identity -o dave.id --recipient dave.pem --passphrase-file passphrase")?;
+    exchange(desk, 100, "goppa encrypt -r dave.pem", &[])?;
+    at_terminal("age -d -i dave.id -o opened file")?;
+    let is_same = fs::read(desk.path("opened"))? == fs::read(desk.path("plain"))?;
+    ensure!(is_same, "age gave other bytes with our encrypted identity");
+    println!("identities under a passphrase go both ways");
     Ok(())
 }
 

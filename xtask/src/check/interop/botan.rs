@@ -10,11 +10,7 @@ use crate::peers::{self, BOTAN};
 use crate::sets::{self, SIZES};
 use crate::shell::{self, Run};
 
-pub fn check(full: bool) -> Result<()> {
-    if !full {
-        println!("Botan: not run; it is in the --full tier");
-        return Ok(());
-    }
+pub fn check() -> Result<()> {
     let peer = Peer {
         name: BOTAN.replace('-', " "),
         program: vec![build()?.into()],

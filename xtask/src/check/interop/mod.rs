@@ -6,10 +6,15 @@ mod bouncy_castle;
 mod c;
 mod command;
 mod exchange;
+mod javascript;
 mod key_traces;
+mod openssl;
+mod packages;
 mod peer_crates;
 mod python;
 mod rust;
+mod systems;
+mod windows;
 mod wiping;
 
 use anyhow::Result;
@@ -22,19 +27,33 @@ use crate::shell::{self, Run};
 const PARTS: &[Part] = &[
     ("c", c::check),
     ("python", python::check),
+    ("javascript", javascript::check),
     ("rust", rust::check),
     ("key-forms", key_forms),
     ("key-traces", key_traces::check),
     ("wiping", wiping::check),
-    ("peer-crates", peer_crates::check),
     ("bouncy-castle", bouncy_castle::check),
-    ("botan", botan::check),
     ("age", age::check),
     ("command", command::check),
 ];
 
+/// The parts that only the slow tier has.
+const SLOW_PARTS: &[Part] = &[
+    ("peer-crates", |_| peer_crates::check()),
+    ("botan", |_| botan::check()),
+    ("openssl", |_| openssl::check()),
+    ("packages", |_| packages::check()),
+    ("windows", |_| windows::check()),
+    ("systems", |_| systems::check()),
+];
+
 pub fn check(full: bool, only: &[String]) -> Result<()> {
-    run_parts(PARTS, full, only)
+    let slow = if full || !only.is_empty() {
+        SLOW_PARTS
+    } else {
+        &[]
+    };
+    run_parts(&[PARTS, slow].concat(), full, only)
 }
 
 /// The release command on saved keys of every form, round 2's among them, and on PEM as people save it.

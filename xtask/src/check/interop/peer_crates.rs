@@ -7,11 +7,7 @@ use crate::command::Words;
 use crate::sets::{self, SIZES};
 use crate::shell::{self, Run};
 
-pub fn check(full: bool) -> Result<()> {
-    if !full {
-        println!("The peer crates: not run; they are in the --full tier");
-        return Ok(());
-    }
+pub fn check() -> Result<()> {
     shell::require("cc", &["gcc", "libc6-dev"])?;
     shell::cargo("bench")
         .release("build")

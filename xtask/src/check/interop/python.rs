@@ -3,7 +3,7 @@
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 
 use super::wiping::{AGE_OPERATIONS, AGE_SETS, BOTH_SCHEMES, OPERATIONS, scan};
 use crate::python::{Environment, FOLDER, source};
@@ -40,7 +40,26 @@ pub fn check(full: bool) -> Result<()> {
         .words("goppa --ignore-unused-allowlist --allowlist")
         .arg(source("stubtest-allowlist.txt"))
         .run()?;
-    if full { without_the_gil() } else { Ok(()) }
+    if full {
+        from_source_distribution(&tools)?;
+        without_the_gil()?;
+    }
+    Ok(())
+}
+
+fn from_source_distribution(tools: &Environment) -> Result<()> {
+    println!("The source distribution, alone in an environment, and its tests");
+    let (outside, packed) = (tempfile::tempdir()?, tempfile::tempdir()?);
+    let mut maturin = tools.command("maturin");
+    maturin.current_dir(source("")).words("sdist --out");
+    maturin.arg(packed.path()).run()?;
+    let archive = packed.path().read_dir()?.next().context("no archive")??;
+    let user = Environment::create(outside.path().into())?;
+    let mut pip = user.pip_install();
+    pip.arg(archive.path())
+        .env_remove("CARGO_TARGET_DIR")
+        .run()?;
+    pytest_as_user(&user)
 }
 
 /// This takes a second build, since the stable ABI leaves out free-threaded Python.
@@ -52,11 +71,15 @@ fn without_the_gil() -> Result<()> {
     user.command("python")
         .args(["-c", "import goppa, sys; assert not sys._is_gil_enabled()"])
         .run()?;
+    pytest_as_user(&user)
+}
+
+fn pytest_as_user(user: &Environment) -> Result<()> {
     user.pip_install()
         .args(["pytest", "--constraint"])
         .arg(source("requirements-dev.txt"))
         .run()?;
-    pytest(&user)
+    pytest(user)
 }
 
 /// Returns the wheel, which is left in `wheels`.

@@ -6,38 +6,39 @@ use anyhow::{Context, Result, ensure};
 
 use crate::command::{Words, package};
 use crate::cross::Toolchain;
+use crate::javascript::Node;
 use crate::shell::{self, Run};
 
 /// The features that need an operating system. Every other must build without one.
 const HOSTED_FEATURES: [&str; 3] = ["getrandom", "passphrase", "rayon"];
 
 pub fn check(full: bool) -> Result<()> {
-    wasm(full)?;
+    if full {
+        wasm()?;
+    }
     no_std()?;
     hosted_features()?;
     reference()?;
     examples()
 }
 
-fn wasm(full: bool) -> Result<()> {
+/// The crate as a Rust program for WebAssembly has it, on the portable back end.
+fn wasm() -> Result<()> {
     const FOLDER: &str = "checks/wasm";
     println!("WebAssembly in Node");
-    shell::require("node", &["nodejs"])?;
     let toolchain = Toolchain::for_target("wasm32-unknown-unknown")?;
     toolchain.cargo(FOLDER)?.release("build").run()?;
-    Command::new("node")
+    Node::oldest()?
+        .command("node")?
         .current_dir(shell::root())
         .arg("checks/wasm/run.mjs")
         .arg(toolchain.program(FOLDER, "goppa_wasm_check.wasm"))
         .arg("crates/goppa/tests/vectors/record0.json")
         .arg("crates/goppa/tests/vectors/frodo.json")
         .run()?;
-    if full {
-        println!("The default features, with getrandom's JavaScript back end");
-        let mut cargo = toolchain.cargo(FOLDER)?;
-        cargo.release("check").arg("--features=js").run()?;
-    }
-    Ok(())
+    println!("The default features, with getrandom's JavaScript back end");
+    let mut cargo = toolchain.cargo(FOLDER)?;
+    cargo.release("check").arg("--features=js").run()
 }
 
 /// Builds no feature, each alone and all together, for a target that has no `std` to fall back on.

@@ -8,6 +8,7 @@ use super::{
 };
 use crate::command::Words;
 use crate::shell::{self, Run};
+use crate::vectors::samples;
 
 pub fn check(prefix: &Prefix, full: bool) -> Result<()> {
     shell::require("valgrind", &["valgrind"])?;
@@ -22,6 +23,9 @@ pub fn check(prefix: &Prefix, full: bool) -> Result<()> {
     println!("Every call on a 128 KiB stack, linked statically");
     prefix.command(build("calls", Linking::Static)?).run()?;
     answers::check(prefix)?;
+    println!("Key files, and the caller's generator");
+    let mut key_files = prefix.command(build("key_files", Linking::Shared)?);
+    key_files.args(samples()).run()?;
     for (name, shows) in [
         ("errors", "Bad input gets its status"),
         ("shortage", "So does a lack of memory or randomness"),
@@ -45,6 +49,7 @@ pub fn check(prefix: &Prefix, full: bool) -> Result<()> {
     if full {
         memcheck("calls")?.arg("FrodoKEM-640-AES").run()?;
         memcheck("errors")?.run()?;
+        memcheck("key_files")?.args(samples()).run()?;
         memcheck("concurrency")?.run()?;
     }
     Ok(())
