@@ -68,7 +68,14 @@ impl Mask {
     /// Whether `value` is zero.
     #[inline(always)]
     pub fn zero(value: u32) -> Self {
-        Self::bit(!value & value.wrapping_sub(1), 31)
+        Self::sign(!value & value.wrapping_sub(1))
+    }
+
+    /// Whether the top bit of a difference is set. The compiler must not see where that comes from,
+    /// or it finds the comparison, which on a Cortex-M0 is a branch.
+    #[inline(always)]
+    fn sign(difference: u32) -> Self {
+        Self::bit(opaque(difference as usize) as u32, 31)
     }
 
     /// Whether `a == b`.
@@ -80,7 +87,7 @@ impl Mask {
     /// Whether `a < b`. Both must be below 2^31.
     #[inline(always)]
     pub fn below(a: u32, b: u32) -> Self {
-        Self::bit(a.wrapping_sub(b), 31)
+        Self::sign(a.wrapping_sub(b))
     }
 
     /// Whether two strings of one length are equal.

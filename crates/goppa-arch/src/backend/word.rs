@@ -42,12 +42,18 @@ impl Word {
     /// Fills the lanes whose top bit is set in `bits`.
     #[inline(always)]
     fn from_top_bits(bits: usize) -> Self {
-        // The barrier keeps the compiler from seeing a comparison, which it may turn into a branch.
+        // The barrier keeps the compiler from seeing a mask, which it may turn into a branch.
         if Self::LANES == 1 {
             return Self::new(opaque((bits as isize >> 31) as usize));
         }
         let low = opaque((bits >> 31) & LOW);
         Self::new((low << 31 << 1).wrapping_sub(low))
+    }
+
+    /// The same for a comparison's result. With one lane, the compiler could recognise the comparison.
+    #[inline(always)]
+    fn from_verdicts(bits: usize) -> Self {
+        Self::from_top_bits(if Self::LANES == 1 { opaque(bits) } else { bits })
     }
 }
 
@@ -99,14 +105,14 @@ impl Vector for Word {
     #[inline(always)]
     fn equal(self, other: Self) -> Self {
         let difference = (self ^ other).bits();
-        Self::from_top_bits(!((difference & !HIGH).wrapping_add(!HIGH) | difference))
+        Self::from_verdicts(!((difference & !HIGH).wrapping_add(!HIGH) | difference))
     }
 
     #[inline(always)]
     fn below(self, other: Self) -> Self {
         let (a, b) = (self.bits(), other.bits());
         let low_bits_at_least = (a | HIGH).wrapping_sub(b & !HIGH);
-        Self::from_top_bits((!a & b) | !((a ^ b) | low_bits_at_least))
+        Self::from_verdicts((!a & b) | !((a ^ b) | low_bits_at_least))
     }
 
     #[inline(always)]
@@ -125,7 +131,7 @@ impl Vector for Word {
     #[inline(always)]
     fn min_max(self, other: Self) -> (Self, Self) {
         // A borrow out of the low lane can only flip the verdict on equal high lanes.
-        let swap = Self::from_top_bits(other.bits().wrapping_sub(self.bits()));
+        let swap = Self::from_verdicts(other.bits().wrapping_sub(self.bits()));
         let difference = (self ^ other) & swap;
         (self ^ difference, other ^ difference)
     }
