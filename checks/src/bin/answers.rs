@@ -5,6 +5,7 @@
 
 use goppa::{Failure, Kem, ParameterSet, Random, kat::Generator};
 use goppa_checks::retries::key_seeds;
+use goppa_kit::scene::is_frodo;
 use serde_json::{Value, json};
 
 const ENCAPSULATIONS: usize = 21;
@@ -22,7 +23,14 @@ fn main() {
         })
         .collect();
 
-    let seeds = [vec![records[0].0.clone()], key_seeds(kem, 2)].concat();
+    let mut seeds = [vec![records[0].0.clone()], key_seeds(kem, 2)].concat();
+    if is_frodo(kem.set()) {
+        // All share z, and so the public matrix, whose AES looks bytes up in a table.
+        let z = seeds[0].len() - 16..;
+        for seed in &mut seeds {
+            seed[z.clone()].copy_from_slice(&records[0].0[z.clone()]);
+        }
+    }
     let keys: Vec<Value> = seeds.iter().map(|seed| key(kem, seed)).collect();
 
     let (public, _) = kem.generate_from_seed(&seeds[0]).unwrap();

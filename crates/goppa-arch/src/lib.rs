@@ -15,6 +15,7 @@ mod cpu;
 pub mod ct;
 pub mod keccak;
 mod kernel;
+pub mod lean;
 pub mod sponge;
 pub mod tile;
 #[cfg(feature = "valgrind")]

@@ -46,6 +46,7 @@ pub struct Lengths {
     pub prepared_public_key: usize,
     pub generate_workspace: usize,
     pub encapsulate_workspace: usize,
+    pub stream_workspace: usize,
     pub encapsulate_batch_workspace: usize,
     pub decapsulate_workspace: usize,
     pub decapsulate_batch_workspace: usize,
@@ -151,7 +152,7 @@ pub trait Scheme: Copy {
     }
 
     /// Begins an encapsulation to a key that comes in pieces. Its secrets stay in `state`, which is
-    /// encapsulation's workspace, and which the caller must wipe in the end.
+    /// the stream's workspace, and which the caller must wipe in the end.
     fn start(self, cpu: Cpu, random: &mut Random, state: &mut [u8]) -> Outcome;
 
     /// Takes the next piece of the key, which begins at `offset`.
@@ -160,7 +161,8 @@ pub trait Scheme: Copy {
     /// Ends the encapsulation, once the whole key has been absorbed.
     fn finish(self, cpu: Cpu, ciphertext: &mut [u8], shared: &mut [u8], state: &mut [u8]);
 
-    /// Writes the shared secret, which for a wrong ciphertext is the rejection secret.
+    /// Writes the shared secret, which for a wrong ciphertext is the rejection secret. On a
+    /// microcontroller the workspace may be as long as a batch's.
     fn decapsulate(
         self,
         cpu: Cpu,

@@ -31,14 +31,16 @@ const fn tuned_or(tuned: usize, otherwise: usize) -> usize {
 
 /// Classic McEliece's key generation, and whatever else works on a whole secret key.
 pub const KEYGEN: usize = tuned_or(6 << 10, depth(7 << 10, 14 << 10));
-/// Its encapsulation, whole or streamed.
+/// Its encapsulation.
 pub const ENCAP: usize = tuned_or(432, depth(1280, if cfg!(cortex_m4) { 4096 } else { 6656 }));
-/// A batch of those.
+/// One piece of a streamed one.
+pub const ABSORB: usize = tuned_or(192, ENCAP);
+/// A batch of encapsulations.
 pub const BATCH: usize = depth(2 << 10, 7 << 10);
 /// Its decapsulation.
 pub const DECAP: usize = tuned_or(3584, depth(4 << 10, 9 << 10));
 /// FrodoKEM's operations.
-pub const FRODO: usize = depth(4 << 10, 9 << 10);
+pub const FRODO: usize = tuned_or(1248, depth(2 << 10, 6 << 10));
 /// Lizard's.
 pub const LIZARD: usize = depth(5 << 10, 18 << 10);
 /// A transposition, or a matrix product apart from its scratch.

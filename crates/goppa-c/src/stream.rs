@@ -44,7 +44,7 @@ unsafe extern "C" fn goppa_stream_new_with(
 
 fn start(set: Option<&Set>, random: &mut Generator) -> Result<Stream, Fault> {
     let kem = set::kem(set)?;
-    let mut workspace = Memory::workspace(kem, Operation::Encapsulate)?;
+    let mut workspace = Memory::workspace(kem, Operation::EncapsulateInPieces)?;
     // SAFETY: only `open` uses the bytes, and `Stream` drops it first.
     let open = Encapsulation::start(kem, random, unsafe { workspace.lend() })?;
     Ok(Stream {

@@ -14,11 +14,9 @@ macro_rules! dispatch {
             $params:ident $(, $argument:ident: $type:ty)* $(,)?
         ) -> $output:ty $body:block
     )*) => {$(
-        #[inline]
+        #[inline(always)]
         #[allow(clippy::unused_unit)]
         $visibility fn $name(self, cpu: Cpu $(, $argument: $type)*) -> $output {
-            use goppa_arch::guarded;
-            use goppa_base::stack;
             use $crate::machine::{Machine, Work};
 
             struct Call<const M: usize, Arguments>(Params, Arguments);
@@ -34,12 +32,12 @@ macro_rules! dispatch {
 
             #[inline(never)]
             fn small_field(cpu: Cpu, call: &mut Option<Call<12, ($($type,)*)>>) -> $output {
-                guarded::<{ stack::$depth }, _>(|| call.take().unwrap().on(cpu))
+                goppa_arch::guarded::<{ goppa_base::stack::$depth }, _>(|| call.take().unwrap().on(cpu))
             }
 
             #[inline(never)]
             fn large_field(cpu: Cpu, call: &mut Option<Call<13, ($($type,)*)>>) -> $output {
-                guarded::<{ stack::$depth }, _>(|| call.take().unwrap().on(cpu))
+                goppa_arch::guarded::<{ goppa_base::stack::$depth }, _>(|| call.take().unwrap().on(cpu))
             }
 
             match self.m() {

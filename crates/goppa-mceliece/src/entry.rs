@@ -3,12 +3,15 @@
 
 use crate::decap::batch::{self, GroupRoom};
 use crate::decap::{Code, DecapRoom, weights, weights_len};
+use crate::encap::syndrome::PartOfT;
 use crate::encap::{self, BatchRoom, EncapRoom, encapsulate_in_groups};
 use crate::kem;
 use crate::keygen::{KeyGenRoom, rebuild_public_key};
+use crate::machine::Work;
 use crate::params::{GROUP, Params, SEED_LEN, SHARED_SECRET_LEN, padding_mask};
 use crate::secret_key::{self, SecretKey};
-use goppa_arch::{Cpu, IS_MICROCONTROLLER, Word};
+use goppa_arch::{Cpu, IS_MICROCONTROLLER, Word, guarded};
+use goppa_base::stack;
 use goppa_base::workspace::{Wiped, Workspace, room, unaligned};
 use goppa_base::{Error, Lengths, Outcome, Random, Scheme, Sink};
 
@@ -27,6 +30,7 @@ impl Params {
             prepared_public_key: 0,
             generate_workspace: unaligned(KeyGenRoom::len(self)),
             encapsulate_workspace: unaligned(EncapRoom::len(self)),
+            stream_workspace: unaligned(EncapRoom::len(self)),
             encapsulate_batch_workspace: unaligned(BatchRoom::len(self)),
             decapsulate_workspace: unaligned(decapsulating),
             // No machine of a microcontroller has a batch decoder.
@@ -53,6 +57,11 @@ impl Params {
     }
 }
 
+#[inline(never)]
+fn absorb(cpu: Cpu, part: PartOfT) -> Outcome {
+    guarded::<{ stack::ABSORB }, _>(|| part.on(cpu))
+}
+
 /// How many of `count` items are done in groups: all but a last group that would be too small.
 fn in_groups(count: usize, smallest_group: usize) -> usize {
     match count % GROUP {
@@ -73,6 +82,13 @@ impl Scheme for Params {
 
     fn lacks_seed(self, secret: &[u8]) -> bool {
         SecretKey::split(self, secret).lacks_seed()
+    }
+
+    /// This runs once for each packet, so the room is cut here, where firmware's set is a constant.
+    #[inline(always)]
+    fn absorb(self, cpu: Cpu, offset: usize, piece: &[u8], state: &mut [u8]) -> Outcome {
+        let mut room = EncapRoom::cut(self, Workspace::new(state));
+        absorb(cpu, room.encoder().part_of_t(offset, piece))
     }
 
     dispatch! {
@@ -160,12 +176,6 @@ impl Scheme for Params {
             kem::fixed_weight::<K>(random, room.sampler())?;
             room.encoder().start_with_identity();
             Ok(())
-        }
-
-        #[stack(ENCAP)]
-        fn absorb<K, M>(params, offset: usize, piece: &[u8], state: &mut [u8]) -> Outcome {
-            let mut room = EncapRoom::cut(params, Workspace::new(state));
-            room.encoder().add_part_of_t::<K>(offset, piece)
         }
 
         #[stack(ENCAP)]

@@ -9,7 +9,7 @@ use crate::encap::{EncapRoom, Encoder, Sampler};
 use crate::field::Gf;
 use crate::field::extension::minimal_polynomial;
 use crate::keygen::{KeyGenRoom, Systematic};
-use crate::machine::Machine;
+use crate::machine::{Machine, Work};
 use crate::matrix::pivots::UNMOVED;
 use crate::params::{CONFIRMATION_LEN, MAX_T, Params, SEED_LEN};
 use crate::permutation::control_bits::control_bits;
@@ -49,7 +49,7 @@ fn mat_gen<K: Machine, const M: usize>(
 #[inline(always)]
 fn encode<K: Machine>(mut encoder: Encoder, t: &[u8], c: &mut [u8]) -> Outcome {
     encoder.start_with_identity();
-    encoder.add_part_of_t::<K>(0, t)?;
+    encoder.part_of_t(0, t).with::<K>()?;
     encoder.write(c);
     Ok(())
 }

@@ -4,7 +4,7 @@ use crate::encap::{sample, syndrome};
 use crate::field::berlekamp_massey::shortest_recurrence;
 use crate::field::sliced::{self, Sliced};
 use crate::field::{Gf, extension};
-use crate::machine::Machine;
+use crate::machine::{Machine, Work};
 use crate::matrix::eliminate::Elimination;
 use crate::matrix::product::MAX_STRIPS;
 use crate::matrix::{PANEL, padded_rows, parity_check, pivots};
@@ -244,7 +244,11 @@ fn run_with<K: Machine, const M: usize>(
             };
             let rows: &mut [u8] = input.workspace.take(len);
             rows.fill(0x15);
-            marked!(syndrome::add_piece::<K>(params, tail, 0, rows, sum));
+            marked!(
+                syndrome::PartOfT::new(params, tail, 0, rows, sum)
+                    .with::<K>()
+                    .is_ok()
+            );
         }
         _ => panic!("no kernel is called {kernel}"),
     }

@@ -5,7 +5,7 @@
 use goppa::{Error, Operation, ParameterSet, SystemRandom, slices::Encapsulation};
 
 const SET: ParameterSet = ParameterSet::McEliece348864f;
-const WORKSPACE_LEN: usize = SET.workspace_len(Operation::Encapsulate);
+const WORKSPACE_LEN: usize = SET.workspace_len(Operation::EncapsulateInPieces);
 
 fn main() -> Result<(), Error> {
     let (public, secret) = SET.generate()?;

@@ -33,6 +33,9 @@ macro_rules! call {
         use goppa_base::Scheme as _;
         match $set.scheme() {
             $crate::scheme::AnyScheme::McEliece(params) => params.$method($($argument),*),
+            $crate::scheme::AnyScheme::Frodo(params) if goppa_arch::IS_MICROCONTROLLER => {
+                goppa_lwe::frodo::Lean(params).$method($($argument),*)
+            }
             $crate::scheme::AnyScheme::Frodo(params) => params.$method($($argument),*),
         }
     }};

@@ -35,7 +35,7 @@ macro_rules! parameter_sets {
                 }
             }
 
-            #[inline]
+            #[inline(always)]
             pub(crate) const fn scheme(self) -> AnyScheme {
                 match self {
                     $(Self::$variant => scheme! $details,)*
@@ -96,7 +96,7 @@ parameter_sets! {
 pub enum Operation {
     /// Generating a key pair, or rebuilding a public key.
     Generate,
-    /// One encapsulation, streamed or not, or preparing a public key.
+    /// One encapsulation, or preparing a public key.
     Encapsulate,
     /// A batch of encapsulations, however long.
     EncapsulateBatch,
@@ -104,6 +104,9 @@ pub enum Operation {
     Decapsulate,
     /// A batch of decapsulations, however long.
     DecapsulateBatch,
+    /// One encapsulation to a key that comes in pieces. It is [`Self::Encapsulate`]'s, except that
+    /// FrodoKEM on a microcontroller adds room for the key.
+    EncapsulateInPieces,
 }
 
 impl ParameterSet {
@@ -159,6 +162,7 @@ impl ParameterSet {
         match operation {
             Operation::Generate => lengths.generate_workspace,
             Operation::Encapsulate => lengths.encapsulate_workspace,
+            Operation::EncapsulateInPieces => lengths.stream_workspace,
             Operation::EncapsulateBatch => lengths.encapsulate_batch_workspace,
             Operation::Decapsulate => lengths.decapsulate_workspace,
             Operation::DecapsulateBatch => lengths.decapsulate_batch_workspace,
@@ -182,12 +186,24 @@ impl ParameterSet {
     }
 
     /// The other set whose keys and ciphertexts have this one's lengths.
+    #[inline(always)]
     pub(crate) fn twin(self) -> Self {
-        let lens = |set: Self| (set.secret_key_len(), set.ciphertext_len());
-        let mut others = Self::ALL.iter().copied().filter(|&other| other != self);
-        others
-            .find(|&other| lens(other) == lens(self))
-            .unwrap_or(self)
+        // Worked out here, so that firmware does not link the lengths of every set.
+        const COUNT: usize = ParameterSet::ALL.len();
+        const TWINS: [ParameterSet; COUNT] = {
+            let (mut twins, mut i) = ([ParameterSet::ALL[0]; COUNT], 0);
+            while i < COUNT * COUNT {
+                let (a, b) = (ParameterSet::ALL[i / COUNT], ParameterSet::ALL[i % COUNT]);
+                let is_alike = a.secret_key_len() == b.secret_key_len()
+                    && a.ciphertext_len() == b.ciphertext_len();
+                if is_alike && i / COUNT != i % COUNT {
+                    twins[a as usize] = b;
+                }
+                i += 1;
+            }
+            twins
+        };
+        TWINS[self as usize]
     }
 
     /// For an eFrodoKEM set, the one that is the same but for its salt.

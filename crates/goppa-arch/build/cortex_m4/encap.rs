@@ -1,4 +1,4 @@
-//! Encapsulation's two loops.
+//! Encapsulation's loops.
 
 /// r0: rows, r1: the tail, r2: bytes in a row, r3: the end of the rows, three at a time. Returns
 /// their parities at the top of r0, the last row highest.
@@ -51,12 +51,49 @@ pub fn parities(aligned: bool) -> String {
     code
 }
 
-/// Loads 1, 4 or 12 bytes into the registers from `first` on, and returns how many it filled.
+/// r0: bytes, r1: as many of the tail, r2: their number. Returns their dot product in bit 0 of r0.
+///
+/// It takes 128 bytes a turn, and then what each lower bit of the length stands for.
+pub fn parity(aligned: bool) -> String {
+    let mut code = String::new();
+    let add = |code: &mut String, bytes: usize| {
+        for start in (0..bytes).step_by(20) {
+            let len = (bytes - start).min(20);
+            let words = load(code, 0, 3, len, aligned);
+            load(code, 1, 8, len, aligned);
+            for (word, tail) in (3..3 + words).zip(8..) {
+                emit!(code, "and r{word}, r{tail}", "eor lr, r{word}");
+            }
+        }
+    };
+    emit!(code, "mov lr, #0", "subs r2, #128", "bmi 2f", "1:");
+    add(&mut code, 128);
+    emit!(code, "subs r2, #128", "bpl 1b", "2:");
+    // One shift puts two bits in the flags, which nothing below changes.
+    for (shift, bytes) in [(26, 64), (2, 16), (2, 4)] {
+        emit!(code, "lsls r2, #{shift}", "bcc 3f");
+        add(&mut code, bytes);
+        emit!(code, "3:", "bpl 4f");
+        add(&mut code, bytes / 2);
+        emit!(code, "4:");
+    }
+    emit!(code, "lsls r2, #2", "bcc 5f");
+    add(&mut code, 1);
+    emit!(code, "5:");
+    for shift in [16, 8, 4, 2] {
+        emit!(code, "eor lr, lr, lr, lsr #{shift}");
+    }
+    emit!(code, "eor r0, lr, lr, lsr #1");
+    code
+}
+
+/// Loads 1 or 2 bytes, or whole words, into the registers from `first` on, and returns how many it filled.
 fn load(code: &mut String, pointer: usize, first: usize, bytes: usize, aligned: bool) -> usize {
     let last = first + (bytes - 1) / 4;
     match bytes {
         1 => emit!(code, "ldrb r{first}, [r{pointer}], #1"),
-        12 if aligned => emit!(code, "ldm r{pointer}!, {{r{first}-r{last}}}"),
+        2 => emit!(code, "ldrh r{first}, [r{pointer}], #2"),
+        8.. if aligned => emit!(code, "ldm r{pointer}!, {{r{first}-r{last}}}"),
         _ => (first..=last).for_each(|register| emit!(code, "ldr r{register}, [r{pointer}], #4")),
     }
     last + 1 - first

@@ -2,7 +2,7 @@
 //!
 //! Each kernel needs all fourteen registers, of which the compiler reserves some and spills others.
 //! They use the integer unit only, so they run with the FPU off. No branch, address or condition
-//! depends on data. `src/backend/cortex_m4.rs` states what each computes.
+//! depends on a secret. `src/backend/cortex_m4.rs` states what each computes.
 
 /// Appends instructions, each a format string.
 macro_rules! emit {
@@ -12,6 +12,7 @@ macro_rules! emit {
 }
 
 mod encap;
+mod frodo;
 pub mod keccak;
 mod matrix;
 mod multiplier;
@@ -29,9 +30,16 @@ pub fn kernels() -> String {
         function("keccak", keccak::LOCALS, keccak::permute()),
         function("parities_aligned", 1, encap::parities(true)),
         function("parities_unaligned", 1, encap::parities(false)),
+        function("parity_aligned", 0, encap::parity(true)),
+        function("parity_unaligned", 0, encap::parity(false)),
         function("set_bits", 0, encap::set_bits()),
         function("add_product", matrix::PRODUCT_LOCALS, matrix::add_product()),
         function("fetch_words", 0, matrix::fetch_words()),
+        function("aes", 2, frodo::aes()),
+        function("add_two_rows", frodo::tile_locals(1), frodo::add_tile(1)),
+        function("add_eight_rows", frodo::tile_locals(4), frodo::add_tile(4)),
+        function("add_dots", 0, frodo::add_dots()),
+        function("copy_state", 0, frodo::copy_state()),
     ]
     .concat()
 }

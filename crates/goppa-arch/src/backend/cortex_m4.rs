@@ -54,6 +54,8 @@ unsafe extern "C" {
         len: usize,
         end: *const u8,
     ) -> u32;
+    fn goppa_m4_parity_aligned(bytes: *const u8, tail: *const u8, len: usize) -> u32;
+    fn goppa_m4_parity_unaligned(bytes: *const u8, tail: *const u8, len: usize) -> u32;
     fn goppa_m4_set_bits(out: *mut Word, positions: *const Word, end: *const Word, first: usize);
     fn goppa_m4_add_product(
         strips: *mut Word,
@@ -137,6 +139,18 @@ impl CortexM4 for Word {
         // SAFETY: `start..end` is a positive number of triples of rows as long as `tail`, and the
         // kernel that needs alignment has it.
         unsafe { kernel(start, tail.as_ptr(), tail.len(), end) >> (32 - 3 * triples) }
+    }
+
+    #[inline(always)]
+    fn parity(bytes: &[u8], tail: &[u8]) -> u32 {
+        let (len, bytes, tail) = (bytes.len(), bytes.as_ptr(), tail[..bytes.len()].as_ptr());
+        // SAFETY: both have that length, and the kernel that needs alignment has it.
+        1 & unsafe {
+            match (bytes.addr() | tail.addr()) % 4 {
+                0 => goppa_m4_parity_aligned(bytes, tail, len),
+                _ => goppa_m4_parity_unaligned(bytes, tail, len),
+            }
+        }
     }
 
     #[inline(always)]

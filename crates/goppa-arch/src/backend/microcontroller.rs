@@ -27,23 +27,26 @@ pub(crate) extern "C" fn wipe_registers() {
     )
 }
 
-/// Zeroes the `STACK` bytes below the caller's frame, and at least eight.
+/// Zeroes the `STACK` bytes below the caller's frame, in turns of 48 and at least one.
 #[cfg(target_arch = "arm")]
 #[unsafe(naked)]
 pub(crate) extern "C" fn wipe_stack<const STACK: usize>() {
     naked_asm!(
-        "mov r0, sp",
-        "movs r1, #{pairs} >> 8",
-        "lsls r1, r1, #8",
-        "adds r1, #{pairs} & 0xff",
+        "mov r12, sp",
+        "movs r0, #{turns} >> 8",
+        "lsls r0, r0, #8",
+        "adds r0, #{turns} & 0xff",
+        "movs r1, #0",
         "movs r2, #0",
         "movs r3, #0",
-        "2: push {{r2, r3}}",
-        "subs r1, #1",
+        "2: .rept 4",
+        "push {{r1, r2, r3}}",
+        ".endr",
+        "subs r0, #1",
         "bhi 2b",
-        "mov sp, r0",
+        "mov sp, r12",
         "bx lr",
-        pairs = const STACK.div_ceil(8),
+        turns = const STACK.div_ceil(48),
     )
 }
 

@@ -27,6 +27,9 @@ pub trait CortexM4: Register {
     /// `tail`, for the first `3 * triples` rows. `triples` is from 1 to 10.
     fn parities(rows: &[u8], tail: &[u8], triples: usize) -> u32;
 
+    /// The dot product of two strings of one length.
+    fn parity(bytes: &[u8], tail: &[u8]) -> u32;
+
     /// Words `8 * tile` to `8 * tile + 7` of the bit string that has ones at `positions`. There is
     /// at least one position, and they are distinct and below 8192.
     fn set_bits(out: &mut [Self; 8], positions: &[Self], tile: usize);

@@ -104,6 +104,13 @@ impl<V: CortexM4> Keccak for InAssembly<V> {
     }
 }
 
+/// The way of a CPU without vectors.
+#[cfg(cortex_m4)]
+pub type InRegisters = InAssembly<goppa_arch::Word>;
+/// The way of a CPU without vectors.
+#[cfg(not(cortex_m4))]
+pub type InRegisters = InWords<goppa_arch::Word>;
+
 /// Work that is generic over the way of hashing.
 pub trait Hashing: Sized {
     /// Does the work.

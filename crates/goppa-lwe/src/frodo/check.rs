@@ -18,26 +18,31 @@ use goppa_base::{Error, Outcome};
 pub(super) fn check(cpu: Cpu, params: Params, key: &SecretKey<&[u8]>, room: &mut Room) -> Outcome {
     let pkh = &mut [0; MAX_SECRET_LEN][..params.shared_secret_len()];
     shake(cpu, params, key.pk, pkh);
+    verdict(params, Mask::same_bytes(pkh, key.pkh), |params| {
+        is_short_solution(cpu, params, key, room)
+    })
+}
+
+/// Judges a key by its hash, and then by its solution under its own A and under its twin set's.
+pub(super) fn verdict(
+    params: Params,
+    has_its_hash: Mask,
+    mut is_short: impl FnMut(Params) -> Mask,
+) -> Outcome {
     let generator = match params.generator {
         Generator::Aes => Generator::Shake,
         Generator::Shake => Generator::Aes,
     };
+    let twin = Params {
+        generator,
+        ..params
+    };
     // Every key that key generation makes has the same verdicts, so they tell nothing about one.
-    if !Mask::same_bytes(pkh, key.pkh).declassify() {
+    if !has_its_hash.declassify() {
         Err(Error::DamagedKey)
-    } else if is_short_solution(cpu, params, key, room).declassify() {
+    } else if is_short(params).declassify() {
         Ok(())
-    } else if is_short_solution(
-        cpu,
-        Params {
-            generator,
-            ..params
-        },
-        key,
-        room,
-    )
-    .declassify()
-    {
+    } else if is_short(twin).declassify() {
         Err(Error::KeyOfTwinSet)
     } else {
         Err(Error::DamagedKey)
@@ -57,7 +62,7 @@ fn is_short_solution(cpu: Cpu, params: Params, key: &SecretKey<&[u8]>, room: &mu
 }
 
 /// Whether every entry lies between `-largest` and `largest`, modulo 2^`bits`.
-fn are_within(largest: u16, bits: usize, entries: &[u16]) -> Mask {
+pub(super) fn are_within(largest: u16, bits: usize, entries: &[u16]) -> Mask {
     let signs = entries.iter().fold(0, |signs, entry| {
         let raised = usize::from(entry.wrapping_add(largest)) & ((1 << bits) - 1);
         opaque(signs | usize::from(2 * largest).wrapping_sub(raised))

@@ -8,13 +8,13 @@ use super::room::{Group, Room};
 use super::secret_key::SecretKey;
 use super::{check, kem};
 use core::ops::Range;
-use goppa_arch::{Cpu, IS_MICROCONTROLLER, guarded};
+use goppa_arch::{Cpu, guarded};
 use goppa_base::workspace::{Wiped, Workspace, unaligned};
 use goppa_base::{Lengths, Outcome, Random, Scheme, Sink, stack};
 
 /// The items in a group whose key keeps A: enough to fill the widest vector with Keccak states. More
 /// would only outgrow the cache.
-const GROUP_WITH_A: usize = if IS_MICROCONTROLLER { 1 } else { 8 };
+const GROUP_WITH_A: usize = 8;
 
 impl Params {
     /// Every length that `goppa` needs.
@@ -31,6 +31,7 @@ impl Params {
             prepared_public_key: self.shared_secret_len() + kept,
             generate_workspace: single,
             encapsulate_workspace: single,
+            stream_workspace: single,
             encapsulate_batch_workspace: self.workspace_len(self.group_without_a()),
             decapsulate_workspace: single,
             decapsulate_batch_workspace: self.workspace_len(GROUP_WITH_A),
@@ -44,10 +45,7 @@ impl Params {
 
     /// The items in a group that must generate A: as many as keep the workspace under 1 MiB.
     const fn group_without_a(self) -> usize {
-        match IS_MICROCONTROLLER {
-            true => 1,
-            false => [32, 24, 16][self.size as usize],
-        }
+        [32, 24, 16][self.size as usize]
     }
 
     const fn group(self, count: usize) -> Group {
@@ -103,7 +101,10 @@ impl Params {
             let ([ciphertexts, shared], len) = (outputs.map(Wiped), self.shared_secret_len());
             let hash = &mut [0; MAX_SECRET_LEN][..len];
             let (pkh, a) = match prepared {
-                Some(prepared) => (&prepared[..len], PublicMatrix::kept(self, &prepared[len..])),
+                Some(prepared) => (
+                    &prepared[..len],
+                    Some(PublicMatrix::kept(self, &prepared[len..])),
+                ),
                 None => {
                     shake(cpu, self, pk, hash);
                     (&*hash, None)
@@ -286,7 +287,7 @@ impl Scheme for Params {
         workspace: &mut [u8],
     ) -> Outcome {
         let (secret, kept) = prepared.split_at(self.secret_key_len());
-        let key = (secret, PublicMatrix::kept(self, kept));
+        let key = (secret, Some(PublicMatrix::kept(self, kept)));
         self.decapsulate_all(cpu, key, ciphertexts, shared, workspace)
     }
 }

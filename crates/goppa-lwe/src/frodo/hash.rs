@@ -1,7 +1,7 @@
 //! The set's SHAKE, and the errors that are drawn from it.
 
 use super::params::{Params, Size};
-use goppa_arch::{Cpu, IS_MICROCONTROLLER};
+use goppa_arch::Cpu;
 use goppa_base::keccak::{Hashing, Keccak};
 use goppa_base::shake::{self, Begun, RATE_128, RATE_256};
 
@@ -16,12 +16,12 @@ pub(super) struct EarlyHash<'a> {
 }
 
 impl<'a> EarlyHash<'a> {
-    /// Only for one ciphertext, and not on a microcontroller, whose stack is dear.
+    /// Only for one ciphertext.
     #[inline(always)]
     pub(super) fn of(params: Params, ciphertext: &'a [u8]) -> Option<Self> {
         let begun = Begun::NOT;
         let is_lone = ciphertext.len() == params.ciphertext_len();
-        (is_lone && !IS_MICROCONTROLLER).then_some(Self { ciphertext, begun })
+        is_lone.then_some(Self { ciphertext, begun })
     }
 
     /// Fills `output` with the hash of the ciphertext and `end`.
@@ -63,7 +63,7 @@ pub(super) fn sample_matrices(
     let (domain, len) = (&[domain], params.seed_se_len());
     let message = |i: usize| [domain, &seeds[i * len..][..len], &[]];
     let streams = &mut matrices.each_mut().map(|it| bytemuck::cast_slice_mut(it));
-    match early.filter(|_| !IS_MICROCONTROLLER) {
+    match early {
         Some(early) => run(cpu, params, Beside(early, message(0), streams)),
         None => shake_each(cpu, params, seeds.len() / len, &message, streams),
     }

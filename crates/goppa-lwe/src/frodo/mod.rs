@@ -5,6 +5,7 @@ mod encoding;
 mod entry;
 mod hash;
 mod kem;
+mod lean;
 mod params;
 mod public_matrix;
 mod room;
@@ -12,4 +13,5 @@ mod secret_key;
 #[cfg(test)]
 mod tests;
 
+pub use lean::Lean;
 pub use params::{Generator, Params, Size};

@@ -12,8 +12,8 @@ use crate::matrix::{Matrix, packed};
 use aes::Aes128Enc;
 use aes::cipher::{Array, BlockCipherEncrypt, KeyInit};
 use core::ops::Range;
+use goppa_arch::Cpu;
 use goppa_arch::aes::Grid;
-use goppa_arch::{Cpu, IS_MICROCONTROLLER};
 use goppa_base::workspace::{Workspace, aligned_part, room, unaligned};
 
 /// Rows in a block from SHAKE: for one item, and for several, whose sums are too many to stay in the
@@ -48,18 +48,15 @@ impl<'a> PublicMatrix<'a> {
         room(&[2 * block_len, Self::tables_len(params)])
     }
 
-    /// The bytes that [`Self::keep`] fills. A microcontroller has no room for A.
+    /// The bytes that [`Self::keep`] fills.
     pub(super) const fn kept_len(params: Params) -> usize {
-        match IS_MICROCONTROLLER {
-            true => 0,
-            false => unaligned(2 * params.n() * params.n()),
-        }
+        unaligned(2 * params.n() * params.n())
     }
 
     /// A, in the bytes that [`Self::keep`] has filled.
-    pub(super) fn kept(params: Params, bytes: &[u8]) -> Option<&[u16]> {
+    pub(super) fn kept(params: Params, bytes: &[u8]) -> &[u16] {
         let len = 2 * params.n() * params.n();
-        (!IS_MICROCONTROLLER).then(|| bytemuck::cast_slice(&aligned_part(bytes)[..len]))
+        bytemuck::cast_slice(&aligned_part(bytes)[..len])
     }
 
     const fn tables_len(params: Params) -> usize {
@@ -117,9 +114,6 @@ impl<'a> PublicMatrix<'a> {
 
     /// Writes all of A, in the order that this back end's products read it.
     pub(super) fn keep(&mut self, bytes: &mut [u8]) {
-        if IS_MICROCONTROLLER {
-            return;
-        }
         let (cpu, n) = (self.cpu, self.params.n());
         let words = Workspace::new(bytes).take(n * n);
         self.for_each_block(AES_RIGHT_BLOCK, |i, j, a| {
@@ -154,7 +148,7 @@ impl<'a> PublicMatrix<'a> {
     pub(super) fn add_multiplied_by(&mut self, s: &[u16], b: &mut [u16], scratch: &mut Scratch) {
         let (cpu, n) = (self.cpu, self.params.n());
         let rows = s.len() / n;
-        if !IS_MICROCONTROLLER && let Source::Kept(a) = self.source {
+        if let Source::Kept(a) = self.source {
             let (b, s) = (Matrix::new(b, rows, n), Matrix::new(s, rows, n));
             return packed::multiply_add(cpu, b, s, a, scratch);
         }

@@ -1,10 +1,10 @@
 //! A whole plain FrodoKEM, written from the specification, that every back end must equal.
 
-use super::{Generator, Params, Size};
+use super::{Generator, Lean, Params, Size};
 use aes::Aes128Enc;
 use aes::cipher::{BlockCipherEncrypt, KeyInit};
 use goppa_arch::Cpu;
-use goppa_base::Scheme;
+use goppa_base::{Error, Lengths, Scheme};
 use shake::digest::ExtendableOutput;
 use std::{vec, vec::Vec};
 
@@ -224,38 +224,102 @@ fn every_back_end_equals_the_plain_kem() {
         let rejection = plain.decapsulate(&sk, &damaged);
         assert!(plain.decapsulate(&sk, &ciphertext) == ss && rejection != ss);
 
+        let answers = [&pk, &sk, &ciphertext, &ss, &damaged, &rejection].map(Vec::as_slice);
         for cpu in Cpu::all() {
-            let mut requests = drawn.iter();
-            let random = &mut |request: &mut [u8]| {
-                request.copy_from_slice(requests.next().unwrap());
-                Ok(())
-            };
-            let mut public = Vec::new();
-            let sink = &mut |_: usize, bytes: &[u8]| {
-                public.extend(bytes);
-                Ok(())
-            };
-            let [secret, c, k, workspace] = &mut [
-                sk.len(),
-                ciphertext.len(),
-                ss.len(),
-                lengths.generate_workspace,
-            ]
-            .map(|len| vec![7; len]);
-            params
-                .generate(cpu, random, sink, secret, workspace)
-                .unwrap();
-            params
-                .encapsulate(cpu, &pk, random, c, k, workspace)
-                .unwrap();
-            assert!(
-                [&public, &*secret, &*c, &*k] == [&pk, &sk, &ciphertext, &ss],
-                "{params:?} on {cpu:?}"
-            );
-            for (c, expected) in [(&ciphertext, &ss), (&damaged, &rejection)] {
-                params.decapsulate(cpu, &sk, c, k, workspace).unwrap();
-                assert_eq!(k, expected, "{params:?} on {cpu:?}");
-            }
+            gives(params, lengths, cpu, &drawn, answers);
+        }
+        // In the least workspace, and in one that holds all of B'.
+        let mut lengths = Lean(params).lengths();
+        for _ in 0..2 {
+            gives(Lean(params), lengths, Cpu::best(), &drawn, answers);
+            lengths.decapsulate_workspace = lengths.decapsulate_batch_workspace;
         }
     }
+}
+
+fn gives(
+    scheme: impl Scheme,
+    lengths: Lengths,
+    cpu: Cpu,
+    drawn: &[Vec<u8>; 2],
+    answers: [&[u8]; 6],
+) {
+    let [pk, sk, ciphertext, ss, damaged, rejection] = answers;
+    let mut requests = [&drawn[0], &drawn[1], &drawn[1]].into_iter();
+    let random = &mut |request: &mut [u8]| {
+        request.copy_from_slice(requests.next().unwrap());
+        Ok(())
+    };
+    let mut public = Vec::<u8>::new();
+    let sink = &mut |_: usize, bytes: &[u8]| {
+        public.extend(bytes);
+        Ok(())
+    };
+    let junk = |len| vec![7; len];
+    let [secret, c, k] = &mut [sk.len(), ciphertext.len() + 1, ss.len()].map(junk);
+    let generated = scheme.generate(
+        cpu,
+        random,
+        sink,
+        secret,
+        &mut junk(lengths.generate_workspace),
+    );
+    assert!(generated.is_ok() && public == pk && secret == sk, "{cpu:?}");
+
+    let workspace = &mut junk(lengths.encapsulate_workspace);
+    let sent = scheme.encapsulate(cpu, pk, random, &mut c[1..], k, workspace);
+    assert!(sent.is_ok() && &c[1..] == ciphertext && k == ss, "{cpu:?}");
+    assert!(workspace.iter().all(|&byte| byte == 0));
+    let (c, state) = (
+        &mut junk(ciphertext.len()),
+        &mut junk(lengths.stream_workspace),
+    );
+    scheme.start(cpu, random, state).unwrap();
+    scheme.absorb(cpu, 0, &pk[..99], state).unwrap();
+    scheme.absorb(cpu, 99, &pk[99..], state).unwrap();
+    scheme.finish(cpu, c, k, state);
+    assert!(c == ciphertext && k == ss, "{cpu:?}");
+
+    let workspace = &mut junk(lengths.decapsulate_workspace);
+    for (c, expected) in [(ciphertext, ss), (damaged, rejection)] {
+        scheme.decapsulate(cpu, sk, c, k, workspace).unwrap();
+        assert_eq!(k, expected, "{cpu:?}");
+    }
+    assert_eq!(scheme.check_secret_key(cpu, sk, workspace), Ok(()));
+    secret[sk.len() - 100] ^= 1;
+    assert_eq!(
+        scheme.check_secret_key(cpu, secret, workspace),
+        Err(Error::DamagedKey)
+    );
+}
+
+/// Rejection changes u only if the damage is large, so the comparison alone must find a low bit.
+#[test]
+fn the_lean_kem_rejects_a_change_in_any_strip_and_names_a_twin_key() {
+    let [params, twin] = [Generator::Aes, Generator::Shake].map(|generator| Params {
+        size: Size::N640,
+        generator,
+        salted: true,
+    });
+    let (plain, cpu, seed) = (Plain::new(params), Cpu::best(), Vec::from_iter(0..64));
+    let [pk, sk] = plain.key_gen(&seed);
+    let [ciphertext, _] = plain.encapsulate(&pk, &seed[..16], &seed[32..]);
+    let (k, workspace) = (
+        &mut [0; 16],
+        &mut vec![0; Lean(params).lengths().decapsulate_workspace],
+    );
+    // Each of these bytes ends an entry: of each strip in a different row, and of C.
+    for byte in [14, 3 * 1200 + 599, 9599, 9719] {
+        let mut damaged = ciphertext.clone();
+        damaged[byte] ^= 1;
+        Lean(params)
+            .decapsulate(cpu, &sk, &damaged, k, workspace)
+            .unwrap();
+        assert_eq!(k[..], plain.shake(&[&damaged, &sk[..16]], 16));
+    }
+    let workspace = &mut vec![0; Lean(twin).lengths().decapsulate_workspace];
+    assert_eq!(
+        Lean(twin).check_secret_key(cpu, &sk, workspace),
+        Err(Error::KeyOfTwinSet)
+    );
 }

@@ -3,7 +3,7 @@
 //! The identity block only copies the first r bits of e. Each row of T is ANDed with the *tail*,
 //! the other n - r bits, and the parity of that is one more bit to add.
 
-use crate::machine::Machine;
+use crate::machine::{Machine, Work};
 use crate::params::{Params, padding_mask};
 use goppa_arch::{Vector, WIDEST, kernel};
 use goppa_base::workspace::{Workspace, room};
@@ -54,17 +54,14 @@ impl<'a> Encoder<'a> {
         }
     }
 
-    /// Adds what `piece` contributes, which is the bytes of T from `offset` on.
+    /// The work of adding `piece`, which is the bytes of T from `offset` on.
     #[inline(always)]
-    pub fn add_part_of_t<K: Machine>(&mut self, offset: usize, piece: &[u8]) -> Outcome {
-        let tail = match &*self.shifted_tail {
-            [] => &self.error[self.params.r() / 8..],
-            shifted => shifted,
+    pub fn part_of_t<'p>(&'p mut self, offset: usize, piece: &'p [u8]) -> PartOfT<'p> {
+        let tail = match self.params.r() % 8 {
+            0 => &self.error[self.params.r() / 8..],
+            _ => &*self.shifted_tail,
         };
-        match add_piece::<K>(self.params, tail, offset, piece, self.syndrome) {
-            true => Ok(()),
-            false => Err(Error::PublicKeyPadding),
-        }
+        PartOfT::new(self.params, tail, offset, piece, self.syndrome)
     }
 
     /// Writes the syndrome to the start of `ciphertext`.
@@ -93,45 +90,93 @@ pub fn copy_tail(params: Params, error: &[u8], tail: &mut [u8]) {
     tail[rest.len() - 1] = rest[rest.len() - 1] >> shift;
 }
 
-/// Adds what the bytes of the key from `offset` on contribute. Tells whether their padding is clear.
-pub fn add_piece<K: Machine>(
-    params: Params,
-    tail: &[u8],
-    offset: usize,
-    piece: &[u8],
-    syndrome: &mut [u8],
-) -> bool {
+/// Some bytes of T, on their way into a syndrome.
+pub struct PartOfT<'a> {
+    piece: &'a [u8],
+    /// The row and the column of their first.
+    start: (usize, usize),
+    /// The bits that must be clear in a row's last byte.
+    padding: u8,
+    tail: &'a [u8],
+    syndrome: &'a mut [u8],
+}
+
+impl<'a> PartOfT<'a> {
+    #[inline(always)]
+    pub fn new(
+        params: Params,
+        tail: &'a [u8],
+        offset: usize,
+        piece: &'a [u8],
+        syndrome: &'a mut [u8],
+    ) -> Self {
+        let start = (offset / params.row_len(), offset % params.row_len());
+        let padding = padding_mask(params.n() - params.r());
+        Self {
+            piece,
+            start,
+            padding,
+            tail,
+            syndrome,
+        }
+    }
+}
+
+impl Work for PartOfT<'_> {
+    type Output = Outcome;
+
+    #[inline(always)]
+    fn with<K: Machine>(self) -> Outcome {
+        match add_piece::<K>(self) {
+            true => Ok(()),
+            false => Err(Error::PublicKeyPadding),
+        }
+    }
+}
+
+/// Tells whether the padding is clear.
+#[inline(always)]
+fn add_piece<K: Machine>(part: PartOfT) -> bool {
+    let PartOfT {
+        piece,
+        start,
+        padding,
+        tail,
+        syndrome,
+    } = part;
     kernel!(K::V, |piece, tail, syndrome| {
-        let (row_len, padding) = (tail.len(), padding_mask(params.n() - params.r()));
-        let (mut row, mut column) = (offset / row_len, offset % row_len);
+        let (row_len, (mut row, mut column)) = (tail.len(), start);
         let (mut piece, mut last_bytes) = (piece, 0);
         while !piece.is_empty() {
-            let (mut bits, mut rows) = match column {
-                0 => K::leading_parities(piece, tail),
-                _ => (0, 0),
+            if column == 0
+                && piece.len() >= 3 * row_len
+                && let (mut bits, rows @ 1..) = K::leading_parities(piece, tail)
+            {
+                let whole_rows;
+                (whole_rows, piece) = piece.split_at(rows * row_len);
+                // The rows' last bytes are looked at now, while they are in the cache.
+                if padding != 0 {
+                    whole_rows
+                        .chunks_exact(row_len)
+                        .for_each(|row| last_bytes |= row[row_len - 1]);
+                }
+                bits <<= row % 8;
+                for byte in &mut syndrome[row / 8..(row + rows).div_ceil(8)] {
+                    *byte ^= bits as u8;
+                    bits >>= 8;
+                }
+                row += rows;
+                continue;
+            }
+            // One row, or the part of it that is here. Only the piece's last part can end early.
+            let (tail, part) = (&tail[column..], piece);
+            let Some((part, rest)) = part.split_at_checked(tail.len()) else {
+                syndrome[row / 8] ^= (K::parity(part, &tail[..part.len()]) << (row % 8)) as u8;
+                break;
             };
-            let (mut len, first_end) = (rows * row_len, row_len - 1 - column);
-            if rows == 0 {
-                len = piece.len().min(row_len - column);
-                (bits, rows) = (
-                    parities::<K::V, 1>(&piece[..len], &tail[column..][..len]),
-                    1,
-                );
-                column = (column + len) % row_len;
-            }
-            // The rows' last bytes are looked at now, while they are in the cache.
-            let mut end = first_end;
-            while padding != 0 && end < len {
-                last_bytes |= piece[end];
-                end += row_len;
-            }
-            bits <<= row % 8;
-            for byte in &mut syndrome[row / 8..(row + rows).div_ceil(8)] {
-                *byte ^= bits as u8;
-                bits >>= 8;
-            }
-            row += if column == 0 { rows } else { 0 };
-            piece = &piece[len..];
+            syndrome[row / 8] ^= (K::parity(part, tail) << (row % 8)) as u8;
+            last_bytes |= part.last().unwrap_or(&0);
+            (row, column, piece) = (row + 1, 0, rest);
         }
         last_bytes & padding == 0
     })

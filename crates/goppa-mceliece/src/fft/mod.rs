@@ -91,9 +91,9 @@ fn butterflies<K: Machine, const M: usize, const TRANSPOSED: bool>(
     // Whether f1 can be nonzero for the butterfly at this position. The index of f1's lowest
     // coefficient is f1's position with its bits reversed. If that index is not below `count`, all of
     // f1 is zero.
+    let is_full = 2 << level <= count;
     let has_f1 = move |position: usize| {
-        2 << level <= count
-            || usize::from(Gf::<M>::at_position((position + stride) as u16).0) < count
+        is_full || usize::from(Gf::<M>::at_position((position + stride) as u16).0) < count
     };
 
     kernel!(K::V, |values, points| {
@@ -108,6 +108,12 @@ fn butterflies<K: Machine, const M: usize, const TRANSPOSED: bool>(
                 multiplier::add_public(points, constants::flips(M, level, bit));
             }
             let mut i = offset;
+            // Most levels need no trades and no tests, which a microcontroller would feel.
+            while is_full && stride >= K::V::BITS && K::V::LANES == 1 && i + blocks < values.len() {
+                let (low, high) = values.split_at_mut(i + blocks);
+                K::butterfly::<M, TRANSPOSED>(&mut low[i], &mut high[0], points);
+                i += 2 * blocks;
+            }
             while i < values.len() {
                 let (low, high) = values.split_at_mut(i + blocks);
                 let (low, high) = (&mut low[i], &mut high[0]);

@@ -116,6 +116,11 @@ impl<V: CortexM4> Machine for OnCortexM4<V> {
     }
 
     #[inline(always)]
+    fn parity(bytes: &[u8], tail: &[u8]) -> u32 {
+        V::parity(bytes, tail)
+    }
+
+    #[inline(always)]
     fn set_bits(t: usize, positions: &[V], error: &mut [V]) {
         let (positions, (tiles, rest)) = (&positions[..t], error.as_chunks_mut());
         for (number, tile) in tiles.iter_mut().enumerate() {

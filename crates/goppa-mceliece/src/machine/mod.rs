@@ -185,6 +185,12 @@ pub trait Machine: Sized {
         )
     }
 
+    /// The dot product of some public `bytes` with as many of `tail`. It is called inside a kernel.
+    #[inline(always)]
+    fn parity(bytes: &[u8], tail: &[u8]) -> u32 {
+        syndrome::parities::<Self::V, 1>(bytes, tail)
+    }
+
     /// Overwrites `error` with the bit string that has ones at the first t lanes of `positions`,
     /// which are distinct.
     fn set_bits(t: usize, positions: &[Self::V], error: &mut [Self::V]) {

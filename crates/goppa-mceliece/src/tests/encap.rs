@@ -1,7 +1,8 @@
 use super::{bit, random};
 use crate::encap::sample::{Sampler, error_len, sampling_room};
-use crate::encap::syndrome::{add_piece, copy_head, copy_tail};
+use crate::encap::syndrome::{PartOfT, copy_head, copy_tail};
 use crate::kem::fixed_weight;
+use crate::machine::Work;
 use crate::params::padding_mask;
 use goppa_arch::Vector;
 use goppa_base::shake::{BLANK, Shake256, hash_each};
@@ -83,7 +84,7 @@ twin_test! {
             let mut offset = 0;
             while offset < key.len() {
                 let piece = &key[offset..][..rng.usize(..longest).min(key.len() - offset)];
-                assert!(add_piece::<K>(params, &tail, offset, piece, &mut syndrome));
+                PartOfT::new(params, &tail, offset, piece, &mut syndrome).with::<K>().unwrap();
                 offset += piece.len();
             }
             assert_eq!(syndrome, expected);

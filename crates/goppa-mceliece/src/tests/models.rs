@@ -324,6 +324,10 @@ impl CortexM4 for Bits32 {
         parities(rows, tail, 3 * triples)
     }
 
+    fn parity(bytes: &[u8], tail: &[u8]) -> u32 {
+        parities(bytes, tail, 1)
+    }
+
     fn set_bits(out: &mut [Self; 8], positions: &[Self], tile: usize) {
         *out = [Self::zero(); 8];
         for position in positions

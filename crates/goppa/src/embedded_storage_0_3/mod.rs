@@ -14,8 +14,14 @@ use crate::slices::{self, Encapsulation, check};
 use crate::{Error, Failure, Item, Kem, Operation, ParameterSet, Random};
 use words::Words;
 
-/// Bytes of the key that are read at a time.
-const PIECE_LEN: usize = 512;
+/// Bytes of the key that are read at a time. Classic McEliece is fastest on whole triples of rows, and
+/// each read has a fixed cost.
+const fn piece_len(set: ParameterSet) -> usize {
+    match set.lengths().key_row {
+        row if row < set.public_key_len() => 1500_usize.next_multiple_of(3 * row),
+        _ => 512,
+    }
+}
 
 /// Why a call on flash failed. `E` is the driver's error.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -32,15 +38,17 @@ pub enum FlashError<E> {
 }
 
 /// The least workspace for [`generate`] on flash of type `F`. It may change between versions.
-#[inline]
+#[inline(always)]
 pub const fn generate_workspace_len<F: NorFlash>(set: ParameterSet) -> usize {
     set.workspace_len(Operation::Generate) + Words::<F>::buffer_len(set)
 }
 
 /// The least workspace for [`encapsulate`] on flash of type `F`. It may change between versions.
-#[inline]
+#[inline(always)]
 pub const fn encapsulate_workspace_len<F: ReadNorFlash>(set: ParameterSet) -> usize {
-    set.workspace_len(Operation::Encapsulate) + PIECE_LEN.next_multiple_of(F::READ_SIZE)
+    set.workspace_len(Operation::EncapsulateInPieces)
+        + piece_len(set).next_multiple_of(F::READ_SIZE)
+        + 3
 }
 
 /// Like [`slices::generate`], but writes the public key to `flash` at `offset`, the start of a page.
@@ -48,7 +56,7 @@ pub const fn encapsulate_workspace_len<F: ReadNorFlash>(set: ParameterSet) -> us
 /// The pages that the key touches are erased whole, though not before there is a key to write. Each
 /// word is then programmed once. If the driver fails, `secret` is zeroed. What a failure or a power cut
 /// leaves in those pages is refused as [blank](Error::BlankPublicKey). A write size over 256 bytes does not compile.
-#[inline]
+#[inline(always)]
 pub fn generate<F: NorFlash>(
     kem: impl Into<Kem>,
     random: &mut (impl Random + ?Sized),
@@ -82,7 +90,7 @@ pub fn generate<F: NorFlash>(
 }
 
 /// Like [`slices::encapsulate`], but reads the public key from `flash` at `offset`, piece by piece.
-#[inline]
+#[inline(always)]
 pub fn encapsulate<F: ReadNorFlash>(
     kem: impl Into<Kem>,
     flash: &mut F,
@@ -101,7 +109,10 @@ pub fn encapsulate<F: ReadNorFlash>(
         encapsulate_workspace_len::<F>(set),
         workspace,
     )?
-    .split_at_mut(set.workspace_len(Operation::Encapsulate));
+    .split_at_mut(set.workspace_len(Operation::EncapsulateInPieces));
+    // Rows are read fastest from an address that is a multiple of four.
+    let skip = buffer.as_ptr().addr().wrapping_neg() % 4;
+    let buffer = &mut buffer[skip..][..piece_len(set).next_multiple_of(F::READ_SIZE)];
     ciphertext.fill(0);
     shared.fill(0);
 
@@ -118,7 +129,7 @@ pub fn encapsulate<F: ReadNorFlash>(
 }
 
 /// Where a key at `offset` ends in whole units of `unit` bytes, if it starts on one and fits.
-#[inline]
+#[inline(always)]
 fn end_of_key<F: ReadNorFlash>(
     set: ParameterSet,
     flash: &F,

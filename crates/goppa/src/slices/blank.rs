@@ -48,14 +48,25 @@ impl Watch {
     };
 
     /// Takes the next piece, which begins at `offset` in a key of `key_len` bytes.
-    #[inline(never)]
+    #[inline]
     pub(crate) fn see(&mut self, key_len: usize, offset: usize, piece: &[u8]) {
+        // Most short pieces have no byte that counts.
+        let end = offset + piece.len();
+        if offset % PAGE_LEN + piece.len() > PAGE_LEN - PAGE_RUN || end > key_len - END_RUN {
+            *self = self.look_at(key_len, offset, piece);
+        }
+    }
+
+    /// By value, since a reference would hide from the compiler that a stream's set never changes.
+    #[inline(never)]
+    fn look_at(mut self, key_len: usize, offset: usize, piece: &[u8]) -> Self {
         // A debug build spills the key's bytes. They are public, but with them wiped the checks can
         // require one stack for all keys.
         match cfg!(debug_assertions) {
             true => guarded::<{ stack::LEAF }, _>(|| self.take(key_len, offset, piece)),
             false => self.take(key_len, offset, piece),
         }
+        self
     }
 
     #[inline]

@@ -15,7 +15,7 @@ pub(crate) struct Bridge {
 }
 
 impl Bridge {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn random(
         &self,
         random: &mut (impl Random + ?Sized),
@@ -28,7 +28,7 @@ impl Bridge {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn sink(
         &self,
         sink: &mut (impl KeySink + ?Sized),
@@ -43,13 +43,13 @@ impl Bridge {
     }
 
     /// Why a callback failed, if one has.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn failure(&self) -> Failure {
         self.failure.get()
     }
 
     /// Tells why a call for `set` failed.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn explain(&self, set: ParameterSet, outcome: Outcome) -> Result<(), Error> {
         outcome.map_err(|error| match error {
             SchemeError::Aborted => match self.failure() {
@@ -70,7 +70,7 @@ impl Bridge {
 }
 
 /// The same for a call that has no callbacks.
-#[inline]
+#[inline(always)]
 pub(crate) fn explain(set: ParameterSet, outcome: Outcome) -> Result<(), Error> {
     Bridge::default().explain(set, outcome)
 }

@@ -2,7 +2,7 @@
 
 use crate::{Error, Item, Operation, ParameterSet};
 
-#[inline]
+#[inline(always)]
 pub(crate) fn exactly(
     set: ParameterSet,
     item: Item,
@@ -22,7 +22,7 @@ pub(crate) fn exactly(
 }
 
 /// The first `expected` bytes of a buffer that may be longer.
-#[inline]
+#[inline(always)]
 pub(crate) fn at_least(
     set: ParameterSet,
     item: Item,
@@ -38,7 +38,7 @@ pub(crate) fn at_least(
     })
 }
 
-#[inline]
+#[inline(always)]
 pub(crate) fn workspace(
     set: ParameterSet,
     operation: Operation,
@@ -47,23 +47,23 @@ pub(crate) fn workspace(
     at_least(set, Item::Workspace, set.workspace_len(operation), buffer)
 }
 
-#[inline]
+#[inline(always)]
 pub(crate) fn public_key(set: ParameterSet, bytes: &[u8]) -> Result<(), Error> {
     exactly(set, Item::PublicKey, set.public_key_len(), bytes.len())
 }
 
-#[inline]
+#[inline(always)]
 pub(crate) fn secret_key(set: ParameterSet, bytes: &[u8]) -> Result<(), Error> {
     exactly(set, Item::SecretKey, set.secret_key_len(), bytes.len())
 }
 
-#[inline]
+#[inline(always)]
 pub(crate) fn ciphertext(set: ParameterSet, bytes: &[u8]) -> Result<(), Error> {
     exactly(set, Item::Ciphertext, set.ciphertext_len(), bytes.len())
 }
 
 /// One ciphertext and its shared secret.
-#[inline]
+#[inline(always)]
 pub(crate) fn single(set: ParameterSet, bytes: &[u8], shared: &[u8]) -> Result<(), Error> {
     ciphertext(set, bytes)?;
     exactly(
@@ -75,7 +75,7 @@ pub(crate) fn single(set: ParameterSet, bytes: &[u8], shared: &[u8]) -> Result<(
 }
 
 /// A whole number of ciphertexts, as many shared secrets, and a workspace for so many.
-#[inline]
+#[inline(always)]
 pub(crate) fn batch<'w>(
     set: ParameterSet,
     operation: Operation,
@@ -102,7 +102,7 @@ pub(crate) fn batch<'w>(
 }
 
 /// An eFrodoKEM key is for few ciphertexts, and a batch is the one place where they can be counted.
-#[inline]
+#[inline(always)]
 pub(crate) fn salt(set: ParameterSet, count: usize) -> Result<(), Error> {
     if count > set.lengths().max_ciphertexts {
         let salted = set.salted();

@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use goppa_arch::wipe;
+use goppa_arch::{IS_MICROCONTROLLER, wipe};
 
 use super::{bridge::explain, check, check_secret_key};
 use crate::{Error, Item, Kem, Operation, scheme::call};
@@ -10,7 +10,7 @@ use crate::{Error, Item, Kem, Operation, scheme::call};
 /// Recovers the shared secret in `ciphertext`. A well-formed ciphertext that does not decode yields
 /// a pseudorandom secret, and nothing tells the two cases apart. So does a damaged key, which is
 /// what [`check_secret_key`] is for. The workspace is [`Operation::Decapsulate`]'s.
-#[inline]
+#[inline(always)]
 pub fn decapsulate(
     kem: impl Into<Kem>,
     secret: &[u8],
@@ -21,7 +21,15 @@ pub fn decapsulate(
     let Kem { set, cpu } = kem.into();
     check::secret_key(set, secret)?;
     check::single(set, ciphertext, shared)?;
-    let workspace = check::workspace(set, Operation::Decapsulate, workspace)?;
+    // There FrodoKEM makes fewer passes over its matrix if it has more room.
+    let most = set.workspace_len(match IS_MICROCONTROLLER {
+        true => Operation::DecapsulateBatch,
+        false => Operation::Decapsulate,
+    });
+    let len = workspace
+        .len()
+        .clamp(set.workspace_len(Operation::Decapsulate), most);
+    let workspace = check::at_least(set, Item::Workspace, len, workspace)?;
     explain(
         set,
         call!(set.decapsulate(cpu, secret, ciphertext, shared, workspace)),
@@ -40,7 +48,7 @@ pub struct PreparedKey<'s> {
 impl<'s> PreparedKey<'s> {
     /// [Checks](check_secret_key) `secret` and prepares it in `storage`, which has at least the
     /// set's `prepared_key_len` bytes. The workspace is [`Operation::Decapsulate`]'s.
-    #[inline]
+    #[inline(always)]
     pub fn new(
         kem: impl Into<Kem>,
         secret: &[u8],
@@ -57,7 +65,7 @@ impl<'s> PreparedKey<'s> {
     }
 
     /// Gives the same bytes as [`decapsulate`]. The workspace is [`Operation::Decapsulate`]'s.
-    #[inline]
+    #[inline(always)]
     pub fn decapsulate(
         &self,
         ciphertext: &[u8],
@@ -71,7 +79,7 @@ impl<'s> PreparedKey<'s> {
 
     /// Decapsulates any number of ciphertexts, back to back. One with padding bits set fails the
     /// whole batch. The workspace is [`Operation::DecapsulateBatch`]'s.
-    #[inline]
+    #[inline(always)]
     pub fn decapsulate_batch(
         &self,
         ciphertexts: &[u8],
@@ -97,7 +105,7 @@ impl fmt::Debug for PreparedKey<'_> {
 }
 
 /// Decapsulates with a prepared key's bytes. The caller has checked every length.
-#[inline]
+#[inline(always)]
 pub(crate) fn decapsulate_prepared(
     Kem { set, cpu }: Kem,
     prepared: &[u8],

@@ -9,11 +9,11 @@ use super::{
     bridge::{self, Bridge},
     check,
 };
-use crate::{Error, Item, Kem, Operation, Random, scheme::call};
+use crate::{Error, Item, Kem, Operation, ParameterSet, Random, scheme::call};
 
 /// Makes a shared secret, and the ciphertext that carries it to the owner of `public`.
 /// The workspace is [`Operation::Encapsulate`]'s.
-#[inline]
+#[inline(always)]
 pub fn encapsulate(
     kem: impl Into<Kem>,
     public: &[u8],
@@ -31,7 +31,7 @@ pub fn encapsulate(
 }
 
 /// [`encapsulate`], once every length has been checked and the key is known not to be blank.
-#[inline]
+#[inline(always)]
 pub(crate) fn encapsulate_checked(
     Kem { set, cpu }: Kem,
     public: &[u8],
@@ -51,7 +51,7 @@ pub(crate) fn encapsulate_checked(
 /// Fills `ciphertexts` and `shared` with any number of encapsulations, back to back: the same bytes
 /// as that many calls of [`encapsulate`], in fewer passes over the key.
 /// The workspace is [`Operation::EncapsulateBatch`]'s.
-#[inline]
+#[inline(always)]
 pub fn encapsulate_batch(
     kem: impl Into<Kem>,
     public: &[u8],
@@ -74,7 +74,7 @@ pub fn encapsulate_batch(
 }
 
 /// The outputs of a call that fails are zeros.
-#[inline]
+#[inline(always)]
 fn zero_unless(
     verdict: Result<(), Error>,
     ciphertexts: &mut [u8],
@@ -96,7 +96,7 @@ fn zero_unless(
 /// const SET: ParameterSet = ParameterSet::McEliece348864f;
 /// # let (public, secret) = SET.generate()?;
 /// # let packets = public.as_bytes().chunks(1280);
-/// let mut workspace = [0; SET.workspace_len(Operation::Encapsulate)];
+/// let mut workspace = [0; SET.workspace_len(Operation::EncapsulateInPieces)];
 /// let mut encapsulation = Encapsulation::start(SET, &mut SystemRandom, &mut workspace)?;
 /// for packet in packets {
 ///     encapsulation.absorb(packet)?;
@@ -117,15 +117,19 @@ pub struct Encapsulation<'w> {
 }
 
 impl<'w> Encapsulation<'w> {
-    /// Draws all the randomness. The workspace is [`Operation::Encapsulate`]'s.
-    #[inline]
+    /// Draws all the randomness. The workspace is [`Operation::EncapsulateInPieces`]'s.
+    #[inline(always)]
     pub fn start(
         kem: impl Into<Kem>,
         random: &mut (impl Random + ?Sized),
         workspace: &'w mut [u8],
     ) -> Result<Self, Error> {
         let kem @ Kem { set, cpu } = kem.into();
-        let state = Wiped(check::workspace(set, Operation::Encapsulate, workspace)?);
+        let state = Wiped(check::workspace(
+            set,
+            Operation::EncapsulateInPieces,
+            workspace,
+        )?);
         let bridge = Bridge::default();
         let random = &mut bridge.random(random);
         bridge.explain(set, call!(set.start(cpu, random, state.0)))?;
@@ -138,14 +142,20 @@ impl<'w> Encapsulation<'w> {
         })
     }
 
+    /// The key's parameter set.
+    #[inline(always)]
+    pub fn set(&self) -> ParameterSet {
+        self.kem.set
+    }
+
     /// How many bytes of the key are still to come.
-    #[inline]
+    #[inline(always)]
     pub fn remaining(&self) -> usize {
         self.kem.set.public_key_len().saturating_sub(self.offered)
     }
 
     /// Takes the key's next piece, of any size. Going past the key's end fails for good.
-    #[inline]
+    #[inline(always)]
     pub fn absorb(&mut self, piece: &[u8]) -> Result<(), Error> {
         let (Kem { set, cpu }, offset) = (self.kem, self.offered);
         self.offered = offset.saturating_add(piece.len());
@@ -160,7 +170,7 @@ impl<'w> Encapsulation<'w> {
     }
 
     /// Writes the ciphertext and the shared secret, once the whole key has been absorbed.
-    #[inline]
+    #[inline(always)]
     pub fn finish(self, ciphertext: &mut [u8], shared: &mut [u8]) -> Result<(), Error> {
         let Kem { set, cpu } = self.kem;
         self.check_length()?;
@@ -171,7 +181,7 @@ impl<'w> Encapsulation<'w> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn check_length(&self) -> Result<(), Error> {
         let set = self.kem.set;
         check::exactly(set, Item::PublicKey, set.public_key_len(), self.offered)

@@ -7,7 +7,7 @@ use crate::{Error, Kem, Operation, scheme::call};
 /// [`decapsulate`](super::decapsulate) takes any bytes for a key, as the specification does.
 ///
 /// It runs in constant time but for its verdict. The workspace is [`Operation::Decapsulate`]'s.
-#[inline]
+#[inline(always)]
 pub fn check_secret_key(
     kem: impl Into<Kem>,
     secret: &[u8],

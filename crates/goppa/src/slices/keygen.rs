@@ -7,7 +7,7 @@ use crate::{Error, Failure, Item, Kem, KeySink, Operation, Random, scheme::call}
 
 /// Generates a key pair, with one request to `random` for the seed.
 /// The workspace is [`Operation::Generate`]'s.
-#[inline]
+#[inline(always)]
 pub fn generate(
     kem: impl Into<Kem>,
     random: &mut (impl Random + ?Sized),
@@ -22,7 +22,7 @@ pub fn generate(
 
 /// Generates the key pair that follows from `seed`, which must be as secret and as random as a key.
 /// Text and one byte repeated are refused. The workspace is [`Operation::Generate`]'s.
-#[inline]
+#[inline(always)]
 pub fn generate_from_seed(
     kem: impl Into<Kem>,
     seed: &[u8],
@@ -47,7 +47,7 @@ pub fn generate_from_seed(
 }
 
 /// Like [`generate`], but hands the public key to a sink and never holds it whole.
-#[inline]
+#[inline(always)]
 pub fn generate_to_sink(
     kem: impl Into<Kem>,
     random: &mut (impl Random + ?Sized),
@@ -68,7 +68,7 @@ pub fn generate_to_sink(
 
 /// [Checks](check_secret_key) a secret key and gives its public key. Classic McEliece rebuilds it
 /// from the Goppa polynomial and the control bits, not the seed. The workspace is [`Operation::Generate`]'s.
-#[inline]
+#[inline(always)]
 pub fn public_key(
     kem: impl Into<Kem>,
     secret: &[u8],
@@ -81,7 +81,7 @@ pub fn public_key(
 }
 
 /// Like [`public_key`], but hands the public key to a sink and never holds it whole.
-#[inline]
+#[inline(always)]
 pub fn public_key_to_sink(
     kem: impl Into<Kem>,
     secret: &[u8],
@@ -95,7 +95,7 @@ pub fn public_key_to_sink(
 }
 
 /// The public key of a key that has been checked. The caller has checked every length.
-#[inline]
+#[inline(always)]
 pub(crate) fn rebuild(
     Kem { set, cpu }: Kem,
     secret: &[u8],
@@ -107,7 +107,7 @@ pub(crate) fn rebuild(
     bridge.explain(set, call!(set.public_key(cpu, secret, public, workspace)))
 }
 
-#[inline]
+#[inline(always)]
 pub(crate) fn memory_sink(key: &mut [u8]) -> impl KeySink {
     move |offset: usize, bytes: &[u8]| -> Result<(), Failure> {
         key[offset..][..bytes.len()].copy_from_slice(bytes);

@@ -32,6 +32,8 @@
 //! # Ok::<(), goppa::Error>(())
 //! ```
 
+// Every function here is inlined, so that firmware with constant sets links only what it calls.
+
 pub(crate) mod blank;
 pub(crate) mod bridge;
 pub(crate) mod check;

@@ -23,7 +23,7 @@ pub struct PreparedPublicKey<'s> {
 impl<'s> PreparedPublicKey<'s> {
     /// Checks `public` and prepares it in `storage`, which has at least the set's
     /// `prepared_public_key_len` bytes. The workspace is [`Operation::Encapsulate`]'s.
-    #[inline]
+    #[inline(always)]
     pub fn new(
         kem: impl Into<Kem>,
         public: &'s [u8],
@@ -46,7 +46,7 @@ impl<'s> PreparedPublicKey<'s> {
     }
 
     /// Gives the same bytes as [`encapsulate`](super::encapsulate), in the same workspace.
-    #[inline]
+    #[inline(always)]
     pub fn encapsulate(
         &self,
         random: &mut (impl Random + ?Sized),
@@ -59,7 +59,7 @@ impl<'s> PreparedPublicKey<'s> {
     }
 
     /// Gives the same bytes as [`encapsulate_batch`](super::encapsulate_batch), in the same workspace.
-    #[inline]
+    #[inline(always)]
     pub fn encapsulate_batch(
         &self,
         random: &mut (impl Random + ?Sized),
