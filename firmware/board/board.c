@@ -1,4 +1,4 @@
-// Start-up code, and the host's console and files through Arm semihosting.
+// Start-up code, and the host's console and files through semihosting.
 
 #include "board.h"
 
@@ -10,9 +10,16 @@ enum { EXIT_FAILED = 0x20023, EXIT_FINISHED = 0x20026 };
 int main(void);
 
 static int semihost(int operation, const void *argument) {
+#ifdef __riscv
+    register int result __asm__("a0") = operation;
+    register const void *block __asm__("a1") = argument;
+    __asm__ volatile(".balign 16; .option push; .option norvc; slli x0, x0, 31; ebreak; srai x0, x0, 7; .option pop"
+                     : "+r"(result) : "r"(block) : "memory");
+#else
     register int result __asm__("r0") = operation;
     register const void *block __asm__("r1") = argument;
     __asm__ volatile("bkpt 0xab" : "+r"(result) : "r"(block) : "memory");
+#endif
     return result;
 }
 
@@ -49,13 +56,21 @@ void host_write(int file, const void *bytes, size_t length) {
 }
 
 _Noreturn void reset(void) {
-    // Goppa keeps values in the FPU's registers, so the FPU must be on.
+#ifdef __ARM_FP
+    // With hard float the compilers keep values in the FPU's registers, so it must be on.
     *(volatile uint32_t *)0xe000ed88 |= 0xf << 20;
     __asm__ volatile("dsb; isb" ::: "memory");
+#endif
     stop(main() == 0 ? EXIT_FINISHED : EXIT_FAILED);
 }
 
-static void fault(void) { fail("the firmware faulted or panicked\n"); }
+__attribute__((aligned(4), used)) static void fault(void) { fail("the firmware faulted or panicked\n"); }
 
+#ifdef __riscv
+__attribute__((section(".start"), naked, used)) static void start(void) {
+    __asm__(".option arch, +zicsr; la sp, stack_top; la t0, fault; csrw mtvec, t0; tail reset");
+}
+#else
 // Reset, NMI and HardFault. The other faults are off, so they arrive as HardFault.
 __attribute__((section(".vectors"), used)) static void (*const vectors[])(void) = {reset, fault, fault};
+#endif

@@ -3,9 +3,17 @@
 //
 // Every call has the same buffers and a freshly painted stack, so that runs on different secrets
 // can be compared address by address.
+//
+// PREFIX and MACRO_PREFIX name the set. With NIST, the four calls that api.h has go through that.
 
-#include "api.h"
 #include "board.h"
+#include "cpu.h"
+#include "flash.h"
+
+#define JOINED(a, b) a##_##b
+#define JOIN(a, b) JOINED(a, b)
+#define CALL(name) JOIN(PREFIX, name)
+#define LEN(name) JOIN(MACRO_PREFIX, name)
 
 enum operation {
     END,
@@ -16,40 +24,34 @@ enum operation {
     KEYGEN_TO_FLASH,
     ENCAP_FROM_FLASH,
     ENCAP_FROM_STREAM,
+    DECAP_FASTEST,
+    MISUSE,
     // Leaks of the shared secret that the call before left, to show that the checks can fail.
     PLANTED_BRANCH,
     PLANTED_INDEX,
+    PLANTED_PRODUCT,
 };
 
 // Followed by that many bytes for each buffer. A buffer given none keeps what it holds.
 struct call {
-    uint32_t operation, flash_writes, public_len, secret_len, ciphertext_len, tape_len;
+    uint32_t operation, flash_lifetime, public_len, secret_len, ciphertext_len, tape_len;
 };
 
 // Followed by the public key if the call made one, the other three buffers, the dead stack and the
 // registers, each after its length.
 struct outcome {
-    uint32_t status, tape_used;
+    uint32_t status, tape_used, operands;
 };
 
-// A build has either the three of src/lib.rs or the four of the NIST library.
-__attribute__((weak)) int keygen_to_flash(uint8_t *flash, uint8_t *sk, uint32_t writes);
-__attribute__((weak)) int encap_from_flash(uint8_t *ct, uint8_t *ss, uint8_t *flash);
-__attribute__((weak)) int encap_from_stream(uint8_t *ct, uint8_t *ss, const uint8_t *pk);
-__attribute__((weak)) int crypto_kem_keypair(uint8_t *pk, uint8_t *sk);
-__attribute__((weak)) int crypto_kem_enc(uint8_t *ct, uint8_t *ss, const uint8_t *pk);
-__attribute__((weak)) int crypto_kem_dec(uint8_t *ss, const uint8_t *ct, const uint8_t *sk);
-__attribute__((weak)) int crypto_kem_check_secret_key(const uint8_t *sk);
-
-enum { FLASH_BYTES = 2 << 20, STACK_WORDS = 1 << 18, TAPE_BYTES = 1 << 16 };
+enum { STACK_WORDS = 1 << 18, TAPE_BYTES = 1 << 16, PACKET_BYTES = 512 };
 static const uint32_t PAINT = 0xa5c3e187;
 
-// The public key's buffer doubles as the flash, with room for the model's own records.
-static _Alignas(8) uint8_t public[FLASH_BYTES + FLASH_BYTES / 64], secret[CRYPTO_SECRETKEYBYTES];
-static _Alignas(8) uint8_t ciphertext[CRYPTO_CIPHERTEXTBYTES], shared[CRYPTO_BYTES];
+// The flash's contents double as the public key's buffer.
+#define public flash_contents
+static _Alignas(8) uint8_t secret[LEN(SECRET_KEY_BYTES)];
+static _Alignas(8) uint8_t ciphertext[LEN(CIPHERTEXT_BYTES)], shared[LEN(SHARED_SECRET_BYTES)];
 static _Alignas(8) uint8_t tape[TAPE_BYTES];
 static _Alignas(8) uint32_t stack[STACK_WORDS];
-__attribute__((used)) static uint32_t registers[4 + 32];
 static size_t tape_len, tape_used;
 
 // Plays the tape, and fails at its end. Copying and its few words of stack count towards a call.
@@ -63,31 +65,68 @@ int randombytes(uint8_t *bytes, size_t length) {
     return 0;
 }
 
-// Starts a region for the QEMU plugin, or ends it.
-__attribute__((naked, used)) void goppa_marker(void) { __asm__("bx lr"); }
+// Workspaces are on the stack, where painting finds them.
+#define WITH_WORKSPACE(name) _Alignas(8) uint8_t workspace[LEN(name##_WORKSPACE)]
+#define WORKSPACE workspace, sizeof workspace
 
-// Calls `function(a, b, c)` on the stack at `top`, in a region, and then stores r1, r2, r3, r12 and
-// the FPU's registers. No register starts with anything that an earlier call left.
-__attribute__((naked)) static int call_on(void *a, void *b, void *c, void *function, void *top) {
-    __asm__("push {r4-r11, lr}\n"
-            "mov r4, sp\n"
-            "ldr r5, [sp, #36]\n"
-            "mov sp, r5\n"
-            ".irp register, r5, r6, r7, r8, r9, r10, r11, r12\n"
-            "mov \\register, #0\n"
-            ".endr\n"
-            ".irp number, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15\n"
-            "vmov d\\number, r5, r5\n"
-            ".endr\n"
-            "bl goppa_marker\n"
-            "blx r3\n"
-            "bl goppa_marker\n"
-            "ldr r5, =registers\n"
-            "stm r5!, {r1-r3, r12}\n"
-            "vstm r5, {s0-s31}\n"
-            "mov sp, r4\n"
-            "pop {r4-r11, pc}\n"
-            ".ltorg");
+#ifdef NIST
+static int keygen(void) { return crypto_kem_keypair(public, secret); }
+static int encap(void) { return crypto_kem_enc(ciphertext, shared, public); }
+static int decap(void) { return crypto_kem_dec(shared, ciphertext, secret); }
+static int check_secret(void) { return crypto_kem_check_secret_key(secret); }
+#else
+static int keygen(void) { WITH_WORKSPACE(GENERATE); return CALL(generate)(public, secret, WORKSPACE); }
+static int encap(void) { WITH_WORKSPACE(ENCAPSULATE); return CALL(encapsulate)(ciphertext, shared, public, WORKSPACE); }
+static int decap(void) { WITH_WORKSPACE(DECAPSULATE); return CALL(decapsulate)(shared, ciphertext, secret, WORKSPACE); }
+static int check_secret(void) { WITH_WORKSPACE(DECAPSULATE); return CALL(check_secret_key)(secret, WORKSPACE); }
+#endif
+
+static int decap_fastest(void) {
+    WITH_WORKSPACE(DECAPSULATE_FASTEST);
+    return CALL(decapsulate)(shared, ciphertext, secret, WORKSPACE);
+}
+
+static int keygen_to_flash(void) {
+    WITH_WORKSPACE(GENERATE_TO_FLASH);
+    return CALL(generate_to_flash)(&flash, 0, secret, WORKSPACE);
+}
+
+static int encap_from_flash(void) {
+    WITH_WORKSPACE(ENCAPSULATE_FROM_FLASH);
+    return CALL(encapsulate_from_flash)(ciphertext, shared, &flash, 0, WORKSPACE);
+}
+
+static int encap_from_stream(void) {
+    WITH_WORKSPACE(STREAM);
+    _Alignas(4) uint8_t packet[PACKET_BYTES];
+    goppa_stream stream;
+    int status = CALL(stream_start)(&stream, WORKSPACE);
+    for (size_t done = 0, len; !status && (len = driver_receive(packet, done, LEN(PUBLIC_KEY_BYTES), PACKET_BYTES)); done += len)
+        status = CALL(stream_absorb)(&stream, packet, len);
+    return status ? status : CALL(stream_finish)(&stream, ciphertext, shared);
+}
+
+// Gives the line of the first mistake that does not get its status. It needs two encapsulations' tape.
+static int misuse(void) {
+#define EXPECT(status, call) if ((call) != (status)) return __LINE__
+    WITH_WORKSPACE(ENCAPSULATE_FROM_FLASH);
+    goppa_stream stream;
+    EXPECT(GOPPA_BAD_LENGTH, CALL(encapsulate)(ciphertext, shared, public, workspace, 99));
+    EXPECT(GOPPA_BAD_LENGTH, CALL(decapsulate)(shared, ciphertext, secret, 0, 1 << 20));
+    EXPECT(GOPPA_BAD_PLACE, CALL(generate_to_flash)(&flash, 8, secret, WORKSPACE));
+    static const goppa_flash wide = {.page_bytes = 4096, .word_bytes = 2 * GOPPA_FLASH_WORD_BYTES}, none;
+    EXPECT(GOPPA_BAD_PLACE, CALL(generate_to_flash)(&wide, 0, secret, WORKSPACE));
+    EXPECT(GOPPA_BAD_PLACE, CALL(generate_to_flash)(&none, 0, secret, WORKSPACE));
+    EXPECT(GOPPA_BAD_FLASH, CALL(encapsulate_from_flash)(ciphertext, shared, &none, 0, WORKSPACE));
+    EXPECT(GOPPA_DONE, CALL(stream_start)(&stream, WORKSPACE));
+    EXPECT(GOPPA_DONE, CALL(stream_absorb)(&stream, 0, 0));
+    EXPECT(GOPPA_BAD_LENGTH, CALL(stream_absorb)(&stream, public, LEN(PUBLIC_KEY_BYTES) + 1));
+    goppa_stream_abandon(&stream);
+    for (size_t i = 0; i < LEN(STREAM_WORKSPACE) - 128; i++) EXPECT(0, workspace[i]);
+    EXPECT(GOPPA_BAD_STREAM, CALL(stream_finish)(&stream, ciphertext, shared));
+    EXPECT(GOPPA_BAD_RANDOM, CALL(stream_start)(&stream, WORKSPACE));
+    EXPECT(GOPPA_BAD_STREAM, CALL(stream_absorb)(&stream, public, 1));
+    return 0;
 }
 
 // The comparison of traces looks for the module `plant`, so these have Rust's names.
@@ -101,21 +140,12 @@ int plant_branch(void) {
 
 int plant_index(void) { return ((volatile uint8_t *)tape)[shared[0]]; }
 
-static int perform(const struct call *call) {
-    void *top = stack + STACK_WORDS;
-    switch (call->operation) {
-    case KEYGEN: return call_on(public, secret, 0, crypto_kem_keypair, top);
-    case ENCAP: return call_on(ciphertext, shared, public, crypto_kem_enc, top);
-    case DECAP: return call_on(shared, ciphertext, secret, crypto_kem_dec, top);
-    case CHECK_SECRET: return call_on(secret, 0, 0, crypto_kem_check_secret_key, top);
-    case KEYGEN_TO_FLASH: return call_on(public, secret, (void *)call->flash_writes, keygen_to_flash, top);
-    case ENCAP_FROM_FLASH: return call_on(ciphertext, shared, public, encap_from_flash, top);
-    case ENCAP_FROM_STREAM: return call_on(ciphertext, shared, public, encap_from_stream, top);
-    case PLANTED_BRANCH: return call_on(0, 0, 0, plant_branch, top);
-    case PLANTED_INDEX: return call_on(0, 0, 0, plant_index, top);
-    default: __builtin_trap();
-    }
-}
+static int plant_product(void) { return (uint64_t)shared[0] * *(volatile const uint32_t *)&PAINT >> 32; }
+
+static int (*const operations[])(void) = {
+    0, keygen, encap, decap, check_secret, keygen_to_flash, encap_from_flash, encap_from_stream, decap_fastest,
+    misuse, plant_branch, plant_index, plant_product,
+};
 
 int main(void) {
     int calls = host_open("calls", HOST_READ), outcomes = host_open("outcomes", HOST_WRITE);
@@ -128,17 +158,18 @@ int main(void) {
         host_read(calls, secret, call.secret_len);
         host_read(calls, ciphertext, call.ciphertext_len);
         host_read(calls, tape, tape_len = call.tape_len);
-        tape_used = 0;
+        tape_used = operands = 0;
+        flash_lifetime = call.flash_lifetime;
 
         for (size_t i = untouched; i < STACK_WORDS; i++) stack[i] = PAINT;
-        int status = perform(&call);
+        int status = call_on(operations[call.operation], stack + STACK_WORDS);
         for (untouched = 0; untouched < STACK_WORDS && stack[untouched] == PAINT;) untouched++;
 
         host_print("region call\n");
-        struct outcome outcome = {status, tape_used};
+        struct outcome outcome = {status, tape_used, operands};
         host_write(outcomes, &outcome, sizeof outcome);
         int made_key = call.operation == KEYGEN || call.operation == KEYGEN_TO_FLASH;
-        uint32_t lens[] = {made_key ? CRYPTO_PUBLICKEYBYTES : 0, sizeof secret, sizeof ciphertext,
+        uint32_t lens[] = {made_key ? LEN(PUBLIC_KEY_BYTES) : 0, sizeof secret, sizeof ciphertext,
                            sizeof shared, 4 * (STACK_WORDS - untouched), sizeof registers};
         const void *buffers[] = {public, secret, ciphertext, shared, stack + untouched, registers};
         for (size_t i = 0; i < sizeof lens / sizeof *lens; i++) {

@@ -108,8 +108,7 @@ impl Toolchain {
             .env_remove("CARGO")
             // Cargo would otherwise look for `cargo clippy` among rustup's first.
             .env_remove("RUSTUP_TOOLCHAIN");
-        if let Some(sysroot) = &self.sysroot {
-            let flag = format!("--sysroot={}", sysroot.display());
+        if let Some(flag) = self.rustflag() {
             command.env("CARGO_ENCODED_RUSTFLAGS", flag);
         } else if !PACKAGED.contains(&self.target) {
             let bare = self.target.contains("-none");
@@ -119,6 +118,11 @@ impl Toolchain {
             );
         }
         Ok(())
+    }
+
+    /// What rustc needs to find the target's standard library, if anything.
+    pub fn rustflag(&self) -> Option<String> {
+        Some(format!("--sysroot={}", self.sysroot.as_ref()?.display()))
     }
 
     /// Compiles into `folder` the two objects of MinGW programs that rustup has and Cargo does not build.

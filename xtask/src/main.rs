@@ -9,9 +9,9 @@ mod check;
 mod cli;
 mod command;
 mod conda;
-mod cortex_m4;
 mod cross;
 mod debian;
+mod firmware;
 mod git;
 mod hardware;
 mod install;
@@ -42,7 +42,7 @@ enum Task {
         /// For cortex-m4: check only this set, in full (may be repeated)
         #[arg(long, conflicts_with = "full")]
         set: Vec<String>,
-        /// For constant-time, fuzz, hardware, interop and lwe: run only this part (may be repeated)
+        /// Run only this part, or for cortex-m4 this CPU (may be repeated)
         #[arg(long)]
         part: Vec<String>,
     },
@@ -56,6 +56,8 @@ enum Task {
     },
     /// Build and install a C library: header, shared and static library, and pkg-config file
     Install(install::Options),
+    /// Build the C library for a microcontroller, with its headers
+    Firmware(firmware::Options),
     /// Synthesise one module of `hw/rtl`, and print its size or its clock
     Synthesise(hardware::synthesise::Options),
     /// Run a static x86-64 Linux program on an emulated CPU with AVX-512 and GFNI
@@ -76,7 +78,7 @@ enum Check {
     Stack,
     /// The NEON back end passes the tests and has the same traces for all secrets, under QEMU
     Aarch64,
-    /// The firmware gives the known answers and has the same traces for all secrets, under QEMU
+    /// Each microcontroller gives the known answers and has the same traces for all secrets, under QEMU
     CortexM4,
     /// The matrix kernels, FrodoKEM and Lizard are right on every back end, ARMv7 among them
     Lwe,
@@ -122,13 +124,11 @@ fn check(area: Check, full: bool, sets: &[String], parts: &[String]) -> Result<(
         Check::Hardware => check::hardware::check(full, parts),
         Check::Interop => check::interop::check(full, parts),
         Check::Lwe => check::lwe::check(full, parts),
-        _ if !parts.is_empty() => {
-            bail!("only constant-time, fuzz, hardware, interop and lwe take --part")
-        }
+        Check::CortexM4 => check::cortex_m4::check(full, sets, parts),
+        _ if !parts.is_empty() => bail!("this area has no parts"),
         Check::Aarch64 => check::aarch64::check(full),
         Check::Agreement => check::agreement::check(full),
         Check::Avx512 => check::avx512::check(full),
-        Check::CortexM4 => check::cortex_m4::check(full, sets),
         Check::Stack => check::stack::check(full),
         Check::Workflow => check::workflow::check(),
     }
@@ -155,6 +155,7 @@ fn run(task: Task) -> Result<()> {
         }?
         .print(json),
         Task::Install(options) => install::install(&options),
+        Task::Firmware(options) => firmware::export(&options),
         Task::Synthesise(options) => hardware::synthesise::synthesise(&options),
         Task::Emulate { program, arguments } => bochs::run(&program, &arguments),
     }

@@ -8,8 +8,8 @@ use sha2::{Digest, Sha256};
 
 use super::{X86_BACKENDS, is_native, program_for, running};
 use crate::command::Words;
-use crate::cortex_m4::CortexM4;
-use crate::cortex_m4::harness::{Harness, Operation};
+use crate::firmware::Library;
+use crate::firmware::harness::{Harness, Operation};
 use crate::qemu::{Detail, user::S390X};
 use crate::sets::{self, SIZES};
 use crate::shell::{self, Run};
@@ -54,9 +54,8 @@ pub fn check(full: bool) -> Result<()> {
     }
 
     println!("Cortex-M4:");
-    let board = CortexM4::new()?;
     for size in sizes {
-        on_cortex_m4(&board, size)?;
+        on_cortex_m4(size)?;
     }
 
     shell::require("cc", &["gcc", "libc6-dev"])?;
@@ -72,7 +71,7 @@ fn big_endian() -> Result<Command> {
 }
 
 /// Gives the firmware the inputs of the short transcript, and hashes its outputs.
-fn on_cortex_m4(board: &CortexM4, size: &str) -> Result<()> {
+fn on_cortex_m4(size: &str) -> Result<()> {
     let set = format!("mceliece{size}f");
     let mut host = program_for("portable", "agreement")?;
     let listing = host.args([&set, "--print"]).read()?;
@@ -86,8 +85,8 @@ fn on_cortex_m4(board: &CortexM4, size: &str) -> Result<()> {
         calls.push(Operation::Encap.with_seed(randomness));
         calls.push(Operation::Decap.with_ciphertext(&[], delivered));
     }
-    let library = board.nist(&set)?;
-    let outcomes = Harness::new(&library, &library)?.run(&calls, Detail::Count)?;
+    let library = Library::tuned(&set)?;
+    let outcomes = Harness::new(&library, &set)?.run(&calls, Detail::Count)?;
 
     let mut hash = Sha256::new_with_prefix(&outcomes[0].public);
     hash.update(&outcomes[0].secret);

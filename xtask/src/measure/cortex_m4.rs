@@ -1,15 +1,18 @@
-//! Instructions, RAM and code size on an emulated Cortex-M4, beside Chen and Chou's.
+//! Instructions, RAM and code size on an emulated Cortex-M4, beside Chen and Chou's, and on the other
+//! microcontrollers.
 
 use std::fs;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 
-use super::{Figures, Report, add_recorded};
-use crate::cortex_m4::harness::{Call, Harness, Operation, Outcome};
-use crate::cortex_m4::{CortexM4, answers::Answers, thumb};
+use super::{Figures, Report, add_recorded, passes, under};
+use crate::cross::Toolchain;
+use crate::firmware::cpu::{Cpu, TUNED};
+use crate::firmware::harness::{Call, Harness, Operation, Outcome};
+use crate::firmware::{Library, answers::Answers, prefix, thumb};
 use crate::qemu::{self, Detail};
-use crate::sets::SIZES;
+use crate::sets::{self, SIZES};
 use crate::shell;
 
 /// Chen and Chou's code at each size, built by gcc 12 at -O3 and run on the same emulated board with
@@ -27,9 +30,12 @@ const CHEN_CHOU: [(&str, [u64; 5]); 7] = [
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// Measure only this size (may be repeated)
-    #[arg(long, value_parser = SIZES, default_values = SIZES)]
+    /// Measure only the sets whose names contain this (may be repeated)
+    #[arg(long)]
     size: Vec<String>,
+    /// Measure only this CPU (may be repeated)
+    #[arg(long)]
+    cpu: Vec<String>,
     /// Measure only this (may be repeated)
     #[arg(long)]
     operation: Vec<Subject>,
@@ -49,6 +55,8 @@ enum Subject {
     EncapFlash,
     /// Encapsulation from a stream
     EncapStream,
+    /// FrodoKEM's decapsulation in its largest workspace
+    DecapFastest,
 }
 
 impl Subject {
@@ -61,24 +69,50 @@ impl Subject {
             Self::KeygenFlash => ("keygen_flash", Operation::KeygenToFlash),
             Self::EncapFlash => ("encap_flash", Operation::EncapFromFlash),
             Self::EncapStream => ("encap_stream", Operation::EncapFromStream),
+            Self::DecapFastest => ("decap_fastest", Operation::DecapFastest),
         }
     }
 
-    fn is_nist(self) -> bool {
-        matches!(self, Self::Keygen | Self::Encap | Self::Decap)
+    fn applies(self, cpu: Cpu, set: &str) -> bool {
+        match self {
+            Self::Keygen | Self::Encap | Self::Decap => true,
+            _ => cpu.name == TUNED && (self == Self::DecapFastest) == set.contains("Frodo"),
+        }
     }
 }
 
+/// The sampling attempts of an encapsulation at each size. Chen and Chou's figure is a median, so ours
+/// has the median number, as the chance of success gives it: 0.56, 0.36, 0.29, 0.36 and 0.37.
+const MEDIAN_ATTEMPTS: [usize; 5] = [1, 2, 2, 2, 2];
+
 pub fn measure(options: &Options) -> Result<Report> {
-    let board = CortexM4::new()?;
-    let subjects = match &options.operation[..] {
-        [] => Subject::value_variants(),
-        chosen => chosen,
-    };
     let mut figures = Figures::new();
-    for size in &options.size {
-        let set = format!("mceliece{size}pcf");
-        measure_set(&board, &set, subjects, options.profile, &mut figures).context(set)?;
+    let cpus = options.cpu.iter().map(|name| Ok(Cpu::named(name)?.name));
+    let cpus = cpus.collect::<Result<Vec<_>>>()?;
+    for cpu in Cpu::all().filter(|cpu| passes(&cpus, &cpu.name)) {
+        let (mceliece, frodo) = match cpu.name {
+            TUNED => (&SIZES[..], &[640, 976, 1344][..]),
+            _ => (&SIZES[..1], &[640][..]),
+        };
+        let mut all = [
+            sets::names(mceliece, &["pcf"]),
+            sets::frodo_names(&[""], frodo),
+        ]
+        .concat();
+        all.retain(|set| options.size.is_empty() || options.size.iter().any(|it| set.contains(it)));
+        for set in &all {
+            // A library of one set, as Chen and Chou's is, has less code.
+            let library = Library::build(cpu, "release", set)?;
+            let found = under(
+                set,
+                measure_set(&library, set, options).context(set.clone())?,
+            );
+            figures.extend(if cpu.name == TUNED {
+                found
+            } else {
+                under(cpu.name, found)
+            });
+        }
     }
     for (key, by_size) in CHEN_CHOU {
         for (size, theirs) in SIZES.iter().zip(by_size) {
@@ -86,107 +120,117 @@ pub fn measure(options: &Options) -> Result<Report> {
             add_recorded(&mut figures, &key, "chen_chou", theirs as f64);
         }
     }
-    let rustc = board.toolchain.version()?;
+    let rustc = Toolchain::for_target(Cpu::named(TUNED)?.target)?.version()?;
     let nature = format!("Emulated counts, built by {rustc}. A ratio is theirs over ours.");
     Ok(Report(figures, nature))
 }
 
-fn measure_set(
-    board: &CortexM4,
-    set: &str,
-    subjects: &[Subject],
-    profile: bool,
-    figures: &mut Figures,
-) -> Result<()> {
-    let answers = Answers::for_set(set)?;
-    let nist = board.nist(set)?;
-    let mut record = |name: &str, unit: &str, value: u64| {
-        figures.insert(format!("{set}.{name}.{unit}"), value as f64);
+fn measure_set(library: &Library, set: &str, options: &Options) -> Result<Figures> {
+    let (answers, harness) = (Answers::for_set(set)?, Harness::new(library, set)?);
+    let (mut figures, cpu) = (Figures::new(), library.cpu);
+    let mut record =
+        |name: &str, unit: &str, value: f64| figures.insert(format!("{name}.{unit}"), value);
+    let functions =
+        ["generate", "encapsulate", "decapsulate"].map(|name| format!("{}_{name}", prefix(set)));
+    let functions = functions.each_ref().map(String::as_str);
+    let code_bytes = |functions: &[&str]| {
+        library
+            .footprint(functions)
+            .map(|it| it.code_and_tables as f64)
     };
-    let code_bytes = |functions: &[&str]| nist.footprint(functions).map(|it| it.code_and_tables);
-    record("all", "code_bytes", code_bytes(&nist.functions)?);
-    for (name, function) in ["keygen", "encap", "decap"].iter().zip(nist.functions) {
-        record(name, "code_bytes", code_bytes(&[function])?);
-    }
-
-    let (in_ram, stored): (Vec<Subject>, _) = subjects.iter().partition(|each| each.is_nist());
-    let storage = (!stored.is_empty())
-        .then(|| board.storage(set))
-        .transpose()?;
-    for (library, subjects) in [(Some(&nist), in_ram), (storage.as_ref(), stored)] {
-        let Some(library) = library else { continue };
-        let harness = Harness::new(library, &nist)?;
-        let statics = library.footprint(&library.functions)?.statics;
-        for (name, operation) in subjects.into_iter().map(Subject::parts) {
-            let (calls, mut outcomes) = run(&harness, operation, &answers).context(name)?;
-            outcomes.sort_by_key(|outcome| outcome.region.instructions);
-            let median = &outcomes[outcomes.len() / 2];
-            let mix = thumb::mix(&median.region, &harness.image)?;
-            let stack = outcomes.iter().map(|outcome| outcome.stack.len()).max();
-            for (unit, value) in [
-                ("instructions", median.region.instructions),
-                ("taken_branches", median.region.taken_branches),
-                ("loads", mix.loads),
-                ("stores", mix.stores),
-                ("words_loaded", mix.words_loaded),
-                ("words_stored", mix.words_stored),
-                ("ram_bytes", stack.unwrap_or(0) as u64 + statics),
-            ] {
-                record(name, unit, value);
-            }
-            if operation == Operation::Encap {
-                for (unit, value) in sampling(&outcomes, &answers) {
-                    record(name, unit, value);
-                }
-            }
-            if profile {
-                print_profile(&harness, &format!("{set}.{name}"), &calls[0], median)?;
-            }
+    record("all", "code_bytes", code_bytes(&functions)?);
+    if cpu.name == TUNED {
+        for (name, function) in ["keygen", "encap", "decap"].iter().zip(functions) {
+            record(name, "code_bytes", code_bytes(&[function])?);
         }
     }
-    Ok(())
+
+    let size = SIZES.iter().position(|size| set.contains(size));
+    let attempts = size.map_or(1, |size| MEDIAN_ATTEMPTS[size]);
+    let mut in_ram = None;
+    for subject in Subject::value_variants() {
+        if !passes(&options.operation, subject) || !subject.applies(cpu, set) {
+            continue;
+        }
+        let (name, operation) = subject.parts();
+        let (call, outcome) = run(&harness, operation, &answers, attempts).context(name)?;
+        let profile = qemu::profile(&outcome.region, &harness.image).into_iter();
+        let own = profile.filter(|(_, _, function)| !function.starts_with("driver_"));
+        let count = own.map(|(count, ..)| count as f64).sum();
+        record(name, "instructions", count);
+        record(name, "ram_bytes", outcome.stack.len() as f64);
+        if options.profile {
+            print_profile(&harness, &format!("{set}.{name}"), &call, &outcome)?;
+        }
+        match (subject, in_ram) {
+            _ if cpu.name != TUNED => continue,
+            (Subject::Encap, _) if size.is_some() => {
+                let (_, longer) = run(&harness, operation, &answers, attempts + 1)?;
+                record(name, "attempts", attempts as f64);
+                record(
+                    name,
+                    "attempt_instructions",
+                    longer.region.instructions as f64 - count,
+                );
+                in_ram = Some(count);
+            }
+            (Subject::EncapFlash | Subject::EncapStream, Some(in_ram)) => {
+                record(name, "over_ram", count / in_ram);
+                continue;
+            }
+            _ => {}
+        }
+        let mix = thumb::mix(&outcome.region, &harness.image)?;
+        for (unit, value) in [
+            ("taken_branches", outcome.region.taken_branches),
+            ("loads", mix.loads),
+            ("stores", mix.stores),
+            ("words_loaded", mix.words_loaded),
+            ("words_stored", mix.words_stored),
+        ] {
+            record(name, unit, value as f64);
+        }
+    }
+    Ok(figures)
 }
 
-/// Makes the calls that measure `operation`, and holds their results to the host's.
+/// Makes the call that measures `operation`, and holds its result to the host's.
 fn run<'a>(
     harness: &Harness,
     operation: Operation,
     answers: &'a Answers,
-) -> Result<(Vec<Call<'a>>, Vec<Outcome>)> {
-    let (key, encapsulations) = (&answers.keys[0], &answers.encapsulations);
-    let calls = match operation {
-        Operation::Keygen | Operation::KeygenToFlash => vec![operation.with_seed(&key.seed)],
-        Operation::Decap => {
-            vec![operation.with_ciphertext(&key.secret, &encapsulations[0].ciphertext)]
+    attempts: usize,
+) -> Result<(Call<'a>, Outcome)> {
+    let (key, sent) = (&answers.keys[0], &answers.encapsulations[0]);
+    let call = match operation {
+        Operation::Keygen | Operation::KeygenToFlash => operation.with_seed(&key.seed),
+        Operation::Decap | Operation::DecapFastest => {
+            operation.with_ciphertext(&key.secret, &sent.ciphertext)
         }
-        _ => encapsulations
-            .iter()
-            .map(|each| operation.with_attempts(&key.public, &each.attempts))
-            .collect(),
+        _ => {
+            let failed = answers
+                .encapsulations
+                .iter()
+                .flat_map(|each| each.attempts.iter().rev().skip(1));
+            let tape = failed
+                .take(attempts - 1)
+                .chain(sent.attempts.last())
+                .cloned();
+            operation.with_attempts(&key.public, &Vec::from_iter(tape))
+        }
     };
-    let outcomes = harness.run(&calls, Detail::Blocks)?;
-    for (outcome, expected) in outcomes.iter().zip(encapsulations) {
-        match operation {
-            Operation::Keygen | Operation::KeygenToFlash => outcome.expect_key(key)?,
-            _ => outcome.expect_encapsulation(expected)?,
-        }
+    let outcome = harness
+        .run(std::slice::from_ref(&call), Detail::Blocks)?
+        .remove(0);
+    ensure!(
+        outcome.tape_used == call.tape.len(),
+        "another number of attempts was made"
+    );
+    match operation {
+        Operation::Keygen | Operation::KeygenToFlash => outcome.expect_key(key)?,
+        _ => outcome.expect_encapsulation(sent)?,
     }
-    Ok((calls, outcomes))
-}
-
-/// How the number of sampling attempts bears on encapsulations, which come cheapest first.
-fn sampling(outcomes: &[Outcome], answers: &Answers) -> [(&'static str, u64); 3] {
-    let request = answers.encapsulations[0].attempts[0].len();
-    let attempts = |outcome: &Outcome| (outcome.tape_used / request) as u64;
-    let count = |outcome: &Outcome| outcome.region.instructions;
-    let [least, median, most] = [0, outcomes.len() / 2, outcomes.len() - 1].map(|i| &outcomes[i]);
-    let mean = outcomes.iter().map(count).sum::<u64>() / outcomes.len() as u64;
-    let attempt = (count(most) - count(least)) / (attempts(most) - attempts(least));
-    [
-        ("mean_instructions", mean),
-        ("attempt_instructions", attempt),
-        ("median_attempts", attempts(median)),
-    ]
+    Ok((call, outcome))
 }
 
 fn print_profile(harness: &Harness, title: &str, call: &Call, outcome: &Outcome) -> Result<()> {

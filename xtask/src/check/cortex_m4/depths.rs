@@ -6,17 +6,16 @@ use std::{path::Path, process::Command};
 use anyhow::{Context, Result, bail, ensure};
 
 use crate::command::Words;
-use crate::cortex_m4::{copy_without_wipe, qemu_as};
-use crate::cross::Toolchain;
+use crate::firmware::{self, built, copy_without_wipe, cpu::Cpu};
 use crate::shell::{self, Run};
 
-const M0: &str = "thumbv6m-none-eabi";
-const M3: &str = "thumbv7m-none-eabi";
-const M4: &str = "thumbv7em-none-eabi";
-const M4F: &str = "thumbv7em-none-eabihf";
-const RISC_V: &str = "riscv32imc-unknown-none-elf";
+const M0: &str = "cortex-m0plus";
+const M3: &str = "cortex-m3";
+const M4: &str = "cortex-m4";
+const M4F: &str = "cortex-m4f";
+const RISC_V: &str = "rv32imac";
 
-/// A profile of `firmware/Cargo.toml`, a target, and what keys are generated for.
+/// A profile of `firmware/Cargo.toml`, a CPU, and what keys are generated for.
 type Build = (&'static str, &'static str, &'static str);
 
 const NO_KEYS: &str = "";
@@ -24,7 +23,7 @@ const FEW_KEYS: &str = "mceliece348864pcf FrodoKEM-640-SHAKE";
 const ALL_KEYS: &str =
     "mceliece348864pcf mceliece460896f FrodoKEM-640-AES FrodoKEM-640-SHAKE lizard";
 
-const QUICK: [Build; 2] = [("opt-z", M0, FEW_KEYS), ("debug", M0, NO_KEYS)];
+const QUICK: [Build; 1] = [("dev", M0, NO_KEYS)];
 
 /// Unoptimised, the keys take minutes. So they are made for the target with the largest frames.
 fn all_builds() -> Vec<Build> {
@@ -32,7 +31,7 @@ fn all_builds() -> Vec<Build> {
         ("plain", ALL_KEYS),
         ("opt-s", FEW_KEYS),
         ("opt-z", FEW_KEYS),
-        ("debug", NO_KEYS),
+        ("dev", NO_KEYS),
     ];
     let mut builds = Vec::new();
     for target in [M4F, M0, RISC_V, M3, M4] {
@@ -41,7 +40,7 @@ fn all_builds() -> Vec<Build> {
     builds.extend([
         ("opt-s-lto", M0, ALL_KEYS),
         ("debug-opt-1", M0, FEW_KEYS),
-        ("debug", M0, "mceliece348864pcf FrodoKEM-640-SHAKE lizard"),
+        ("dev", M0, "mceliece348864pcf FrodoKEM-640-SHAKE lizard"),
     ]);
     builds
 }
@@ -49,35 +48,36 @@ fn all_builds() -> Vec<Build> {
 pub fn check(full: bool) -> Result<()> {
     println!("The wipe against the stack used, in bytes:");
     let builds = if full { all_builds() } else { QUICK.to_vec() };
+    let mut faults = Vec::new();
     for build @ (profile, target, _) in builds {
-        check_build(build).with_context(|| format!("{target}, profile {profile}"))?;
+        if let Err(error) = check_build(build) {
+            println!("  {target}, {profile}: {error:#}");
+            faults.push(format!("{target}, {profile}"));
+        }
     }
+    ensure!(faults.is_empty(), "wrong depths: {}", faults.join("; "));
     Ok(())
 }
 
 /// The program has other code for each architecture, and so has the wipe.
 pub fn lint() -> Result<()> {
     for target in [M0, RISC_V] {
-        let mut clippy = cargo(target, "clippy")?;
+        let mut clippy = cargo(target, "clippy", "dev")?;
         clippy.arg("--package=goppa-arch").deny_warnings().run()?;
     }
     Ok(())
 }
 
-fn cargo(target: &'static str, subcommand: &str) -> Result<Command> {
-    let mut cargo = Toolchain::with_prebuilt_core(target)?.cargo("firmware")?;
-    // Other firmware does not have the flags in `.cargo/config.toml`, which this replaces.
-    cargo.env("RUSTFLAGS", "");
-    cargo.args([subcommand, "--quiet", "--locked", "--package=goppa-depths"]);
+fn cargo(cpu: &str, subcommand: &str, profile: &str) -> Result<Command> {
+    let mut cargo = firmware::cargo(Cpu::named(cpu)?, "firmware", subcommand, profile)?;
+    cargo.arg("--package=goppa-depths");
     Ok(cargo)
 }
 
 fn check_build((profile, target, keys): Build) -> Result<()> {
-    cargo(target, "build")?
-        .args((profile != "debug").then(|| format!("--profile={profile}")))
-        .run()?;
-    let built = shell::target("firmware").join(target).join(profile);
-    let (program, copy) = (built.join("goppa-depths"), built.join("unwiped"));
+    cargo(target, "build", profile)?.run()?;
+    let program = built(Cpu::named(target)?, profile, "goppa-depths");
+    let copy = program.with_file_name("unwiped");
     copy_without_wipe(&program, &copy)?;
     let (wiped, unwiped) = (run(target, &program, keys)?, run(target, &copy, keys)?);
 
@@ -114,9 +114,9 @@ fn run(target: &str, program: &Path, keys: &str) -> Result<String> {
         let mut qemu = Command::new("qemu-riscv32");
         return qemu.arg(program).args(keys.split_whitespace()).read();
     }
-    // The Cortex-M3 has no FPU, so it shows that the wipe needs none.
-    let has_fpu = [M4, M4F].contains(&target);
-    qemu_as(if has_fpu { "mps2-an386" } else { "mps2-an385" })
+    // The program is linked for a board that has no Cortex-M0. The M3 too shows that the wipe needs no FPU.
+    Cpu::named(if target == M0 { M3 } else { target })?
+        .qemu()?
         .arg("-kernel")
         .arg(program)
         .args(["-append", keys])

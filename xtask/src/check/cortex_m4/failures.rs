@@ -1,10 +1,10 @@
-//! The NIST library fails as `api.h` says.
+//! The library fails as its headers say.
 
 use anyhow::{Result, ensure};
 
 use super::{Subject, vectors::once};
-use crate::cortex_m4::harness::Operation::{CheckSecret, Decap, Encap, Keygen};
-use crate::cortex_m4::harness::{Call, Harness, Outcome};
+use crate::firmware::harness::Operation::{CheckSecret, Decap, Encap, Keygen, Misuse};
+use crate::firmware::harness::{Call, Harness, Outcome};
 use crate::qemu::Detail;
 
 pub fn check(harness: &Harness, subject: &Subject) -> Result<()> {
@@ -18,7 +18,7 @@ pub fn check(harness: &Harness, subject: &Subject) -> Result<()> {
         };
         let outcome = harness.run(&[first, call], Detail::Count)?.remove(1);
         ensure!(
-            outcome.status == -1,
+            outcome.status < 0,
             "a call that must fail returned {}",
             outcome.status
         );
@@ -56,6 +56,13 @@ pub fn check(harness: &Harness, subject: &Subject) -> Result<()> {
     damaged[key.secret.len() / 3] ^= 1;
     refused(CheckSecret.with_ciphertext(&damaged, &[]))?;
 
+    let twice = [&sent.attempts[..]; 2].concat();
+    let line = once(harness, Misuse.with_attempts(&key.public, &twice))?.status;
+    ensure!(
+        line == 0,
+        "a mistake got another status, at line {line} of harness.c"
+    );
+
     if subject.name.contains("6960119") {
         let (mut public, mut ciphertext) = (key.public.clone(), sent.ciphertext.clone());
         public[676] ^= 0x80;
@@ -66,7 +73,7 @@ pub fn check(harness: &Harness, subject: &Subject) -> Result<()> {
         )?;
         let outcome = refused(Decap.with_ciphertext(&key.secret, &ciphertext))?;
         ensure!(
-            all(&outcome.shared, 0xff),
+            all(&outcome.shared, if outcome.status == -1 { 0xff } else { 0 }),
             "a ciphertext's padding left a secret"
         );
     }

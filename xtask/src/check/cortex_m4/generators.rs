@@ -2,7 +2,7 @@
 
 use anyhow::{Result, ensure};
 
-use crate::cortex_m4::{Library, qemu};
+use crate::firmware::Library;
 use crate::shell::Run;
 
 const RIGHT: &str = "-DRESULT=int -DLENGTH=size_t -DENDING=return(0)";
@@ -35,12 +35,12 @@ pub fn check(nist: &Library) -> Result<()> {
     let program = folder.path().join("generators");
     for (form, options, expected) in CASES {
         let built = nist
-            .linker("harness/generators.c", nist, &program)
+            .linker("harness/generators.c", &program)?
             .args(form.split(' ').chain(options.split_whitespace()))
             .env("LC_ALL", "C")
             .output()?;
         let found = if built.status.success() {
-            Ok(qemu().arg("-kernel").arg(&program).read()?)
+            Ok(nist.cpu.qemu()?.arg("-kernel").arg(&program).read()?)
         } else {
             Err(String::from_utf8(built.stderr)?)
         };

@@ -2,43 +2,56 @@
 
 use anyhow::{Result, bail, ensure};
 
-use crate::cortex_m4::Library;
+use crate::firmware::{Library, prefix};
 
-/// A module that only each of the library's functions needs, in their order.
-const MODULES: [&str; 3] = [
-    "goppa_mceliece::matrix::",
-    "goppa_mceliece::encap::",
-    "goppa_mceliece::decap::",
+/// Each operation, and a name that only it needs in Classic McEliece, and in FrodoKEM.
+const OPERATIONS: [(&str, [&str; 2]); 3] = [
+    ("generate", ["goppa_mceliece::matrix::", "row_times_s"]),
+    (
+        "encapsulate",
+        ["goppa_mceliece::encap::", "Scheme>::encapsulate"],
+    ),
+    ("decapsulate", ["goppa_mceliece::decap::", "kem::decrypt"]),
 ];
 
-pub fn check(nist: &Library, set: &str) -> Result<()> {
+pub fn check(library: &Library, set: &str) -> Result<()> {
+    let scheme = usize::from(set.contains("Frodo"));
     // The field's degree is the last generic argument of the functions that depend on it.
-    let [field, other_field] = if set.contains("348864") {
-        [", 12>", ", 13>"]
-    } else {
-        [", 13>", ", 12>"]
+    let (field, strangers) = match (scheme, set.contains("348864")) {
+        (0, true) => (", 12>", [", 13>", "goppa_lwe::"]),
+        (0, false) => (", 13>", [", 12>", "goppa_lwe::"]),
+        _ => ("frodo::lean::", ["goppa_mceliece::", "goppa_lwe::matrix::"]),
+    };
+    let names_under = |operation: &str| -> Result<Vec<String>> {
+        let footprint = library.footprint(&[&format!("{}_{operation}", prefix(set))])?;
+        ensure!(footprint.statics == 0, "{operation} takes static RAM");
+        Ok(footprint.image.names().collect())
     };
     let mut field_seen = false;
-    for (function, module) in nist.functions.into_iter().zip(MODULES) {
-        let footprint = nist.footprint(&[function])?;
-        ensure!(footprint.statics == 0, "{function} takes static RAM");
-        let names: Vec<String> = footprint.image.names().collect();
+    let also = [
+        ("stream_absorb", 1),
+        ("encapsulate_from_flash", 1),
+        ("generate_to_flash", 0),
+    ];
+    let all = OPERATIONS
+        .iter()
+        .map(|(name, _)| *name)
+        .zip(0..)
+        .chain(also);
+    for (operation, own) in all {
+        let names = names_under(operation)?;
         let find = |part: &str| names.iter().find(|name| name.contains(part));
-        ensure!(
-            find(module).is_some(),
-            "no name under {function} has {module}"
-        );
+        let mut others = Vec::from(OPERATIONS.map(|(_, parts)| parts[scheme]));
+        let part = others.remove(own);
+        let is_seen =
+            find(part).is_some() || (own, scheme) == (1, 1) || operation == "stream_absorb";
+        ensure!(is_seen, "no name under {operation} has {part}");
         field_seen |= find(field).is_some();
-
-        let others = MODULES.into_iter().filter(|other| *other != module);
-        if let Some(name) = others
-            .chain([other_field, "goppa_lwe::", "core::fmt::"])
-            .find_map(find)
-        {
-            bail!("{function} links {name}");
+        let mut unwanted = others.into_iter().chain(strangers).chain(["core::fmt::"]);
+        if let Some(name) = unwanted.find_map(find) {
+            bail!("{set}'s {operation} links {name}");
         }
     }
-    ensure!(field_seen, "no function's name shows its field");
-    println!("  each operation links alone");
+    ensure!(field_seen, "no function's name has {field}");
     Ok(())
 }

@@ -3,9 +3,12 @@
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::{Subject, storage::wearing_out};
-use crate::cortex_m4::answers::Encapsulation;
-use crate::cortex_m4::harness::{Call, Harness, Operation, Outcome, WORN_OUT};
+use super::{
+    Subject,
+    storage::{expect_failure, wearing_out},
+};
+use crate::firmware::answers::Encapsulation;
+use crate::firmware::harness::{Call, Harness, Operation, Outcome};
 use crate::qemu::{Detail, Region, compare::same_traces};
 
 /// A name, and calls that must look alike.
@@ -35,20 +38,22 @@ pub fn in_ram(harness: &Harness, subject: &Subject) -> Result<()> {
         }
         groups.extend([("key generation", generations), ("the key check", checks)]);
     }
-    compare(harness, subject, Operation::Encap, &groups)
+    compare(harness, subject, &groups)
 }
 
 pub fn in_storage(harness: &Harness, subject: &Subject) -> Result<()> {
     let keys = &subject.answers.keys[1..];
-    let failing = keys.iter().map(|key| wearing_out(&key.seed));
     let from_flash = encapsulations(Operation::EncapFromFlash, subject);
     let from_stream = encapsulations(Operation::EncapFromStream, subject);
-    let groups = [
+    let mut groups = vec![
         ("encapsulation from flash", from_flash),
         ("encapsulation from a stream", from_stream),
-        ("key generation into failing flash", failing.collect()),
     ];
-    compare(harness, subject, Operation::EncapFromStream, &groups)
+    if subject.generates_keys {
+        let failing = keys.iter().map(wearing_out).collect();
+        groups.push(("key generation into failing flash", failing));
+    }
+    compare(harness, subject, &groups)
 }
 
 /// Encapsulations in which sampling fails once and then succeeds. FrodoKEM never retries.
@@ -58,24 +63,32 @@ fn encapsulations<'a>(operation: Operation, subject: &'a Subject) -> Vec<Call<'a
     let count = if subject.is_frodo() { 1 } else { 2 };
     let retried = sent.filter_map(|each| each.attempts.rchunks_exact(count).next());
     retried
-        .take(4)
+        .take(if subject.is_frodo() { 2 } else { 4 })
         .map(|attempts| operation.with_attempts(public, attempts))
         .collect()
 }
 
-/// `encapsulate` makes the secrets that the planted leaks give away.
-fn compare(
-    harness: &Harness,
-    subject: &Subject,
-    encapsulate: Operation,
-    groups: &[Group],
-) -> Result<()> {
-    let mut regions = planted_leaks(harness, subject, encapsulate)?;
+fn compare(harness: &Harness, subject: &Subject, groups: &[Group]) -> Result<()> {
+    let mut regions = planted_leaks(harness, subject)?;
     for (name, calls) in groups {
         let outcomes = harness.run(calls, Detail::Accesses)?;
-        for (call, Outcome { status, .. }) in calls.iter().zip(&outcomes) {
-            let expected = call.flash_writes.map_or(0, |_| WORN_OUT);
-            ensure!(*status == expected, "{name} returned {status}");
+        for (call, outcome @ Outcome { status, .. }) in calls.iter().zip(&outcomes) {
+            match call.flash_lifetime {
+                Some(_) => expect_failure(outcome, &outcome.secret)?,
+                None => ensure!(*status == 0, "{name} returned {status}"),
+            }
+        }
+        if notes_operands(harness) {
+            let regions = Vec::from_iter(outcomes.iter().map(|outcome| &outcome.region));
+            let noted = harness.run_with_detours(calls, &regions)?;
+            for (each, plain) in noted.iter().zip(&outcomes) {
+                ensure!(each.shared == plain.shared, "a detour changed {name}");
+                let is_same = each.operands == noted[0].operands;
+                ensure!(
+                    is_same,
+                    "{name}: a secret reaches a long multiplication or a division"
+                );
+            }
         }
         nothing_remains(harness, calls, &outcomes).context(*name)?;
         regions.extend(outcomes.into_iter().map(|outcome| named(name, outcome)));
@@ -89,6 +102,10 @@ fn compare(
     Ok(())
 }
 
+fn notes_operands(harness: &Harness) -> bool {
+    harness.cpu.name == "cortex-m3"
+}
+
 fn named(name: &str, outcome: Outcome) -> Region {
     Region {
         name: name.to_owned(),
@@ -96,26 +113,32 @@ fn named(name: &str, outcome: Outcome) -> Region {
     }
 }
 
-fn planted_leaks(
-    harness: &Harness,
-    subject: &Subject,
-    encapsulate: Operation,
-) -> Result<Vec<Region>> {
-    let mut regions = Vec::new();
+fn planted_leaks(harness: &Harness, subject: &Subject) -> Result<Vec<Region>> {
+    let (mut regions, mut operands) = (Vec::new(), Vec::new());
     for low_bit in [0, 1] {
         let has_bit = |each: &&Encapsulation| each.shared[0] & 1 == low_bit;
         let sent = subject.answers.encapsulations.iter().find(has_bit);
         let attempts = &sent.context("all shared secrets start alike")?.attempts;
         let calls = [
-            encapsulate.with_attempts(&subject.answers.keys[0].public, attempts),
+            Operation::Encap.with_attempts(&subject.answers.keys[0].public, attempts),
             Operation::PlantedBranch.alone(),
             Operation::PlantedIndex.alone(),
+            Operation::PlantedProduct.alone(),
         ];
-        let plants = harness.run(&calls, Detail::Accesses)?.into_iter().skip(1);
-        for (outcome, name) in plants.zip(["planted branch", "planted index"]) {
+        let outcomes = harness.run(&calls, Detail::Accesses)?;
+        if notes_operands(harness) {
+            operands.push(harness.run_with_detours(&calls, &[&outcomes[3].region])?[3].operands);
+        }
+        for (outcome, name) in outcomes
+            .into_iter()
+            .skip(1)
+            .zip(["planted branch", "planted index"])
+        {
             regions.push(named(name, outcome));
         }
     }
+    let is_missed = matches!(operands[..], [a, b] if a == b);
+    ensure!(!is_missed, "the planted long multiplication was missed");
     Ok(regions)
 }
 
@@ -132,7 +155,7 @@ fn nothing_remains(harness: &Harness, calls: &[Call], outcomes: &[Outcome]) -> R
         );
         let mut pairs = first.registers.chunks(4).zip(other.registers.chunks(4));
         if let Some(index) = pairs.position(|(a, b)| a != b) {
-            bail!("number {index} of r1, r2, r3, r12, s0 .. s31 depends on a secret");
+            bail!("the harness's register number {index} depends on a secret");
         }
     }
 

@@ -3,46 +3,63 @@
 use anyhow::{Result, ensure};
 
 use super::Subject;
-use crate::cortex_m4::RAM;
-use crate::cortex_m4::harness::Operation::{EncapFromFlash, EncapFromStream, KeygenToFlash};
-use crate::cortex_m4::harness::{Call, Harness, WORN_OUT};
+use crate::firmware::harness::Operation::{EncapFromFlash, EncapFromStream, KeygenToFlash};
+use crate::firmware::harness::{Call, Harness, Outcome, WORN_OUT};
+use crate::firmware::{RAM, answers::Key};
 use crate::qemu::Detail;
 
 pub fn check(harness: &Harness, subject: &Subject) -> Result<()> {
     let (key, sent) = (&subject.answers.keys[0], &subject.answers.encapsulations[0]);
-    // The encapsulations are given no key, so they read the one that was just generated.
-    let calls = [
-        KeygenToFlash.with_seed(&key.seed),
-        EncapFromFlash.with_attempts(&[], &sent.attempts),
+    let mut public = &key.public[..];
+    let mut calls = Vec::new();
+    if subject.generates_keys {
+        // The encapsulations are then given no key, so they read the one that was just generated.
+        calls.push(KeygenToFlash.with_seed(&key.seed));
+        public = &[];
+    }
+    let from_flash = EncapFromFlash.with_attempts(public, &sent.attempts);
+    calls.extend([
+        from_flash.clone(),
         EncapFromStream.with_attempts(&[], &sent.attempts),
-        wearing_out(&key.seed),
-    ];
+    ]);
+    calls.push(Call {
+        flash_lifetime: Some(5),
+        ..from_flash
+    });
     let outcomes = harness.run(&calls, Detail::Count)?;
-    outcomes[0].expect_key(key)?;
-    outcomes[1].expect_encapsulation(sent)?;
-    outcomes[2].expect_encapsulation(sent)?;
-
-    let worn = &outcomes[3];
-    ensure!(
-        worn.status == WORN_OUT,
-        "a flash failure was reported as {}",
-        worn.status
-    );
-    ensure!(
-        worn.secret.iter().all(|&byte| byte == 0),
-        "a flash failure left a secret key"
-    );
-
-    let ram = outcomes[0].stack.len() + key.secret.len();
-    ensure!(ram <= RAM, "key generation into flash takes {ram} bytes");
-    println!("  flash, its failure midway, and a stream; {ram} bytes of RAM with the secret key");
+    let [first @ .., read, streamed, unread] = &outcomes[..] else {
+        unreachable!()
+    };
+    read.expect_encapsulation(sent)?;
+    streamed.expect_encapsulation(sent)?;
+    expect_failure(unread, &unread.shared)?;
+    if let [generated] = first {
+        generated.expect_key(key)?;
+        let ram = generated.stack.len() + key.secret.len();
+        ensure!(ram <= RAM, "key generation into flash takes {ram} bytes");
+    }
+    println!("  flash, its failure midway, and a stream");
     Ok(())
 }
 
-/// A key generation whose flash fails after some rows have been written.
-pub fn wearing_out(seed: &[u8]) -> Call<'static> {
+pub fn expect_failure(outcome: &Outcome, secret: &[u8]) -> Result<()> {
+    let status = outcome.status;
+    ensure!(
+        status == WORN_OUT,
+        "a flash failure was reported as {status}"
+    );
+    ensure!(
+        secret.iter().all(|&byte| byte == 0),
+        "a flash failure left a secret"
+    );
+    Ok(())
+}
+
+/// A key generation whose flash fails after the erasures, and for Classic McEliece after some rows.
+pub fn wearing_out(key: &Key) -> Call<'static> {
+    let pages = key.public.len().div_ceil(4096) as u32;
     Call {
-        flash_writes: Some(2000),
-        ..KeygenToFlash.with_seed(seed)
+        flash_lifetime: Some(if pages < 10 { pages } else { 2000 }),
+        ..KeygenToFlash.with_seed(&key.seed)
     }
 }

@@ -4,8 +4,8 @@ use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
 use super::Subject;
-use crate::cortex_m4::harness::Operation::{Decap, Encap, Keygen};
-use crate::cortex_m4::harness::{Call, Harness, Outcome};
+use crate::firmware::harness::Operation::{Decap, Encap, Keygen};
+use crate::firmware::harness::{Call, Harness, Outcome};
 use crate::qemu::Detail;
 use crate::vectors::{bytes, expect_keys, json, list};
 

@@ -9,11 +9,12 @@ use std::{
 use anyhow::{Result, ensure};
 use tempfile::TempDir;
 
-use super::Library;
 use super::answers::{Encapsulation, Key};
+use super::{Library, cpu::Cpu};
 use crate::qemu::{self, Detail, Image, Region};
+use crate::shell::Run;
 
-/// The status of a key generation whose flash failed.
+/// `GOPPA_BAD_FLASH`.
 pub const WORN_OUT: i32 = -2;
 
 /// In the order of the C `enum operation`.
@@ -28,16 +29,19 @@ pub enum Operation {
     KeygenToFlash,
     EncapFromFlash,
     EncapFromStream,
+    DecapFastest,
+    Misuse,
     PlantedBranch,
     PlantedIndex,
+    PlantedProduct,
 }
 
 /// A buffer left empty keeps what the last call left in it.
 #[derive(Clone, Default)]
 pub struct Call<'a> {
     pub operation: Operation,
-    /// How many writes succeed before the flash fails.
-    pub flash_writes: Option<u32>,
+    /// How many calls succeed before the flash fails.
+    pub flash_lifetime: Option<u32>,
     pub public: &'a [u8],
     pub secret: &'a [u8],
     pub ciphertext: &'a [u8],
@@ -80,6 +84,8 @@ impl Operation {
 pub struct Outcome {
     pub status: i32,
     pub tape_used: usize,
+    /// From [`Harness::run_with_detours`]: a hash of the operands of long multiplications and divisions.
+    pub operands: u32,
     /// Empty unless the call generates keys.
     pub public: Vec<u8>,
     pub secret: Vec<u8>,
@@ -87,7 +93,7 @@ pub struct Outcome {
     pub shared: Vec<u8>,
     /// From the deepest word that lost its paint up to the caller's frame.
     pub stack: Vec<u8>,
-    /// r1, r2, r3, r12 and s0 to s31, after the call.
+    /// The scratch registers after the call, and then any FPU's.
     pub registers: Vec<u8>,
     pub region: Region,
 }
@@ -117,17 +123,24 @@ impl Outcome {
 }
 
 pub struct Harness {
+    pub cpu: Cpu,
     folder: TempDir,
     pub image: Image,
 }
 
 impl Harness {
-    pub fn new(library: &Library, nist: &Library) -> Result<Self> {
-        let folder = tempfile::tempdir()?;
+    /// The library's first set is called by NIST's names where those serve.
+    pub fn new(library: &Library, set: &str) -> Result<Self> {
+        let (folder, prefix) = (tempfile::tempdir()?, super::prefix(set));
         let program = folder.path().join("harness");
-        library.link("harness/harness.c", nist, &program)?;
-        let image = Image::read(&program)?;
-        Ok(Self { folder, image })
+        library
+            .linker("harness/harness.c", &program)?
+            .arg(format!("-DPREFIX={prefix}"))
+            .arg(format!("-DMACRO_PREFIX={}", prefix.to_uppercase()))
+            .args((library.sets.split(',').next() == Some(set)).then_some("-DNIST"))
+            .run()?;
+        let (cpu, image) = (library.cpu, Image::read(&program)?);
+        Ok(Self { cpu, folder, image })
     }
 
     pub fn program(&self) -> PathBuf {
@@ -145,13 +158,20 @@ impl Harness {
         self.boot(&program, calls, Detail::Count)
     }
 
+    /// Runs a copy that notes the operands of the slow instructions among those of `regions`.
+    pub fn run_with_detours(&self, calls: &[Call], regions: &[&Region]) -> Result<Vec<Outcome>> {
+        let program = self.folder.path().join("detoured");
+        super::operands::copy_with_detours(&self.program(), &self.image, regions, &program)?;
+        self.boot(&program, calls, Detail::Count)
+    }
+
     fn boot(&self, program: &Path, calls: &[Call], detail: Detail) -> Result<Vec<Outcome>> {
         let folder = tempfile::tempdir()?;
         let end = [Operation::End.alone()];
         let listing: Vec<Vec<u8>> = calls.iter().chain(&end).map(encode).collect();
         fs::write(folder.path().join("calls"), listing.concat())?;
 
-        let mut emulator = super::qemu();
+        let mut emulator = self.cpu.qemu()?;
         emulator.current_dir(&folder);
         let guest = ["-kernel".as_ref(), program.as_os_str()];
         let regions = qemu::watch(emulator, &guest, &self.image, detail)?;
@@ -168,9 +188,12 @@ impl Harness {
 
 fn encode(call: &Call) -> Vec<u8> {
     let buffers = [call.public, call.secret, call.ciphertext, &call.tape];
-    let header = [call.operation as u32, call.flash_writes.unwrap_or(u32::MAX)]
-        .into_iter()
-        .chain(buffers.map(|buffer| buffer.len() as u32));
+    let header = [
+        call.operation as u32,
+        call.flash_lifetime.unwrap_or(u32::MAX),
+    ]
+    .into_iter()
+    .chain(buffers.map(|buffer| buffer.len() as u32));
     header
         .flat_map(u32::to_le_bytes)
         .chain(buffers.concat())
@@ -191,6 +214,7 @@ fn decode(rest: &mut &[u8], region: Region) -> Result<Outcome> {
     Ok(Outcome {
         status: word(rest)? as i32,
         tape_used: word(rest)? as usize,
+        operands: word(rest)?,
         public: buffer(rest)?,
         secret: buffer(rest)?,
         ciphertext: buffer(rest)?,

@@ -4,7 +4,7 @@
 
 use anyhow::{Context, Result};
 
-use crate::qemu::{Image, Region};
+use crate::qemu::{Block, Image, Region};
 
 #[derive(Clone, Copy, Default)]
 pub struct Mix {
@@ -22,20 +22,32 @@ enum Kind {
     Other,
 }
 
+/// The address and the code of each. A wide one has its first halfword on top.
+pub fn instructions(block: &Block, image: &Image) -> Result<Vec<(u64, u32)>> {
+    let halfword = |address| -> Result<u32> {
+        let bytes = image.code(address, 2).context("code ran outside .text")?;
+        Ok(u32::from(bytes[0]) | u32::from(bytes[1]) << 8)
+    };
+    let (mut all, mut address) = (Vec::new(), block.address);
+    for _ in 0..block.instructions {
+        let (code, len) = match halfword(address)? {
+            first @ 0xe800.. => (first << 16 | halfword(address + 2)?, 4),
+            only => (only, 2),
+        };
+        all.push((address, code));
+        address += len;
+    }
+    Ok(all)
+}
+
 /// The region must have its blocks.
 pub fn mix(region: &Region, image: &Image) -> Result<Mix> {
     let mut mix = Mix::default();
     for block in &region.blocks {
-        let mut address = block.address;
-        for _ in 0..block.instructions {
-            let mut halfword = || -> Result<u32> {
-                let bytes = image.code(address, 2).context("code ran outside .text")?;
-                address += 2;
-                Ok(u32::from(bytes[0]) | u32::from(bytes[1]) << 8)
-            };
-            let kind = match halfword()? {
-                first @ 0xe800.. => wide(first, halfword()?),
-                only => narrow(only),
+        for (_, code) in instructions(block, image)? {
+            let kind = match code >> 16 {
+                0 => narrow(code),
+                first => wide(first, code & 0xffff),
             };
             let (count, words, moved) = match kind {
                 Kind::Load(moved) => (&mut mix.loads, &mut mix.words_loaded, moved),

@@ -1,6 +1,4 @@
-//! What joins a Rust library to C firmware: its generator, stack, status codes and faults.
-
-#![no_std]
+//! What joins the library to C firmware: its generator, its memory and its faults.
 
 use core::{arch::asm, ffi::c_int, mem::MaybeUninit, panic::PanicInfo};
 
@@ -30,27 +28,38 @@ pub type Output<const LEN: usize> = MaybeUninit<[u8; LEN]>;
 /// Takes a buffer with whatever it holds. Clearing it first would be wasted.
 #[inline(always)]
 pub fn as_found<const LEN: usize>(buffer: &mut Output<LEN>) -> &mut [u8] {
+    // SAFETY: the result borrows the buffer.
+    unsafe { lent(buffer.as_mut_ptr().cast(), LEN) }
+}
+
+/// Likewise for C's memory. Null has no bytes.
+///
+/// # Safety
+/// Nothing else uses the `len` bytes at `start` while the result lives.
+#[inline(always)]
+pub unsafe fn lent<'a>(start: *mut u8, len: usize) -> &'a mut [u8] {
+    if start.is_null() {
+        return &mut [];
+    }
     // SAFETY: the compiler must assume that the assembly wrote every byte, and it might as well have
     // written what the RAM holds. Any value is a `u8`.
     unsafe {
-        asm!("/* {} */", in(reg) buffer.as_mut_ptr(), options(nostack, preserves_flags));
-        buffer.assume_init_mut()
+        asm!("/* {} */", in(reg) start, options(nostack, preserves_flags));
+        core::slice::from_raw_parts_mut(start, len)
     }
-}
-
-/// Lends `work` a workspace on the stack.
-#[inline(always)]
-pub fn with_workspace<const LEN: usize>(work: impl FnOnce(&mut [u8]) -> c_int) -> c_int {
-    work(as_found(&mut Output::<LEN>::uninit()))
-}
-
-pub fn status<E>(result: Result<(), E>) -> c_int {
-    if result.is_ok() { 0 } else { -1 }
 }
 
 /// No input leads here. Ignoring the message lets the linker drop all formatting.
 #[panic_handler]
 fn fault(_: &PanicInfo) -> ! {
     // SAFETY: an undefined instruction enters the firmware's fault handler, and retries if that returns.
-    unsafe { asm!("udf #0", options(noreturn, nomem, nostack)) }
+    unsafe {
+        asm!(
+            #[cfg(target_arch = "arm")]
+            "udf #0",
+            #[cfg(target_arch = "riscv32")]
+            "unimp",
+            options(noreturn, nomem, nostack),
+        )
+    }
 }
