@@ -23,6 +23,8 @@ pub fn format(name: Option<&str>, set: ParameterSet) -> PyResult<Format> {
         return Ok(Format::default_for(set));
     };
     Format::named(name).ok_or_else(|| {
-        UnknownNameError::new_err("unknown key format; the names are pem, der, raw, botan, botan-pem")
+        UnknownNameError::new_err(
+            "unknown key format; the names are pem, der, raw, botan, botan-pem",
+        )
     })
 }

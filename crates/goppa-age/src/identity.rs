@@ -74,7 +74,7 @@ impl Identity {
     pub fn decode_all(file: &[u8]) -> Result<Vec<Self>, Error> {
         guarded(|| {
             let text = Text::new(file)?;
-            if passphrase::is_locked(text.as_bytes()) && passphrase::needs_passphrase(file) {
+            if passphrase::needs_passphrase(file, &text) {
                 return Err(Error::PassphraseNeeded);
             }
             let mut all = Vec::new();

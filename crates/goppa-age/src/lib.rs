@@ -43,6 +43,7 @@ mod payload;
 pub mod plugin;
 mod random;
 mod recipient;
+mod scrypt;
 mod stanza;
 mod text;
 

@@ -20,17 +20,29 @@ pub fn decode(file: &[u8]) -> Result<Vec<Entry>, Error> {
     const WANTED: &str =
         "a recipient file (-----BEGIN GOPPA RECIPIENT V2-----), age1goppa1... or age1pq1...";
     let text = Text::new(file)?;
-    if split_once(text.as_bytes(), recipient::BEGIN).is_some() {
-        // Text around the block is passed over, and so would a recipient be that stands there.
-        if text
+    if let Some((before, rest)) = split_once(text.as_bytes(), recipient::BEGIN) {
+        // Text around the block is passed over, and so would another recipient be that stands there.
+        let whole = Recipient::decode(file)?;
+        let (after, own) = (
+            split_once(rest, "-----END").map_or(&[][..], |it| it.1),
+            whole.to_string(),
+        );
+        let is_other = |word: &[u8]| {
+            let is_string = ["age1", "ssh-"]
+                .iter()
+                .any(|start| strip_prefix(word, start).is_some());
+            is_string && !word.eq_ignore_ascii_case(own.as_bytes())
+        };
+        if Text::new(before)?
             .words()
-            .any(|word| strip_prefix(word, "age1pq1").is_some())
+            .chain(Text::new(after)?.words())
+            .any(is_other)
         {
             return Err(Error::key_file(
-                "a recipient file and an age1pq1... recipient; keep each in a file of its own",
+                "a recipient file and another recipient's string; keep each in a file of its own",
             ));
         }
-        return Ok(vec![Entry::Whole(Recipient::decode(file)?)]);
+        return Ok(vec![Entry::Whole(whole)]);
     }
     let entry = |word: &[u8]| match strip_prefix(word, &format!("{}1", age_recipient::PREFIX)) {
         Some(_) => String::from_utf8_lossy(word).parse().map(Entry::Age),

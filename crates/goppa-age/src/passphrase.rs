@@ -34,7 +34,7 @@ impl Identity {
             Ok(vec![Stanza {
                 tag: TAG.into(),
                 args: vec![Base64Unpadded::encode_string(&salt), WORK.to_string()],
-                body: aead_encrypt(&derive(passphrase, &salt, WORK), file_key.expose_secret()),
+                body: aead_encrypt(&*derive(passphrase, &salt, WORK)?, file_key.expose_secret()),
             }])
         };
         guarded(|| {
@@ -55,9 +55,12 @@ impl Identity {
     }
 }
 
-/// Whether `text` is an age file or holds an armoured one.
-pub(crate) fn is_locked(text: &[u8]) -> bool {
-    is_binary(text) || split_once(text, armor::BEGIN_TEXT).is_some()
+/// What stands before the first armoured file in `text`, that file, and the rest. Only the file may go to
+/// the reader of armour, which neither wipes nor runs in constant time.
+fn split_at_armor(text: &[u8]) -> Option<[&[u8]; 3]> {
+    let (before, after) = split_once(text, armor::BEGIN_TEXT)?;
+    let rest = split_once(after, armor::END_TEXT).map_or(&[][..], |(_, rest)| rest);
+    Some([before, &text[before.len()..text.len() - rest.len()], rest])
 }
 
 fn is_binary(file: &[u8]) -> bool {
@@ -82,7 +85,7 @@ fn unlocked(file: &[u8], passphrase: &[u8]) -> Result<Zeroizing<Vec<u8>>, Error>
         return open(file, &mut plain).map(|()| plain);
     }
     let (mut rest, mut parts) = (text.as_bytes(), 0);
-    while let Some((before, after)) = split_once(rest, armor::BEGIN_TEXT) {
+    while let Some([before, part, next]) = split_at_armor(rest) {
         parts += 1;
         if parts > MAX_PARTS {
             return Err(Error::KeyFile(format!(
@@ -90,8 +93,12 @@ fn unlocked(file: &[u8], passphrase: &[u8]) -> Result<Zeroizing<Vec<u8>>, Error>
             )));
         }
         plain.extend(before);
-        let next = split_once(after, armor::END_TEXT).map_or(&[][..], |(_, next)| next);
-        open(&rest[before.len()..rest.len() - next.len()], &mut plain)?;
+        open(part, &mut plain).map_err(|error| match error {
+            Error::WrongPassphrase if parts > 1 || split_at_armor(next).is_some() => Error::KeyFile(format!(
+                "wrong passphrase for encrypted part {parts}; keep parts with different passphrases in different files"
+            )),
+            other => other,
+        })?;
         plain.push(b'\n');
         rest = next;
     }
@@ -100,7 +107,12 @@ fn unlocked(file: &[u8], passphrase: &[u8]) -> Result<Zeroizing<Vec<u8>>, Error>
 }
 
 /// Whether an encrypted file's first stanza is for a passphrase, so that asking for one makes sense.
-pub(crate) fn needs_passphrase(file: &[u8]) -> bool {
+pub(crate) fn needs_passphrase(file: &[u8], text: &Text) -> bool {
+    let file = match split_at_armor(text.as_bytes()) {
+        _ if is_binary(file) => file,
+        Some([_, part, _]) => part,
+        None => return false,
+    };
     let is_for_passphrase = |stanzas: &[Stanza]| match stanzas[0].tag == TAG {
         true => Err(Error::PassphraseNeeded),
         false => Err(Error::OtherRecipients),
@@ -138,15 +150,11 @@ fn unwrap(stanzas: &[Stanza], passphrase: &[u8]) -> Result<FileKey, Error> {
             "its passphrase takes scrypt at a cost of 2^{work}, and the limit is 2^{MAX_WORK}"
         )));
     }
-    stanza::open_body(&derive(passphrase, &salt, work), &stanza.body).ok_or(Error::WrongPassphrase)
+    stanza::open_body(&*derive(passphrase, &salt, work)?, &stanza.body)
+        .ok_or(Error::WrongPassphrase)
 }
 
-fn derive(passphrase: &[u8], salt: &[u8], work: u8) -> Zeroizing<[u8; 32]> {
-    let (mut key, salt) = (
-        Zeroizing::new([0; 32]),
-        [header::VERSION, b"/scrypt", salt].concat(),
-    );
-    let costs = scrypt::Params::new(work, 8, 1).expect("the cost is within its limit");
-    scrypt::scrypt(passphrase, &salt, &costs, &mut *key).expect("32 bytes are a valid length");
-    key
+fn derive(passphrase: &[u8], salt: &[u8], work: u8) -> Result<Zeroizing<[u8; 32]>, Error> {
+    let salt = [header::VERSION, b"/scrypt", salt].concat();
+    guarded(|| crate::scrypt::derive(passphrase, &salt, work))
 }

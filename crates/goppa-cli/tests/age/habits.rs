@@ -31,6 +31,16 @@ fn short_flags_take_files_strings_and_lists() {
         folder.write("list", format!("{string}{line}\n"));
         folder.fails("encrypt -R list -o other plain", 1, &[phrase]);
     }
+    let pem = String::from_utf8(folder.read("bob.pem")).unwrap();
+    folder.write("list", format!("{string}{pem}"));
+    folder.ok("encrypt -R list -o own plain");
+    for list in [
+        format!("age1goppa1qqqq\n{pem}"),
+        format!("{pem}ssh-ed25519 AAAA\n"),
+    ] {
+        folder.write("list", list);
+        folder.fails("encrypt -R list -o other plain", 1, &["another recipient"]);
+    }
 }
 
 /// As `goppa identity --output - >> keys` does.
