@@ -30,13 +30,16 @@ static int allocate(struct key *key, int has_secret) {
 
 int key_set(struct key *key, goppa_item item, const uint8_t *bytes, size_t len) {
     int is_secret = item == GOPPA_SECRET_KEY;
+    struct key next = {.provider = key->provider, .set = key->set};
     goppa_bytes *checked = NULL;
-    if (!allocate(key, is_secret)) return clear(key), 0;
-    goppa_status status = is_secret ? goppa_public_key(key->set, key->public, len_of(key, GOPPA_PUBLIC_KEY), bytes, len)
+    if (!allocate(&next, is_secret)) return clear(&next), 0;
+    goppa_status status = is_secret ? goppa_public_key(key->set, next.public, len_of(key, GOPPA_PUBLIC_KEY), bytes, len)
                                     : goppa_key_encode(key->set, &checked, item, "raw", bytes, len, NULL, 0);
     goppa_bytes_free(checked);
-    if (!succeeds(key->provider, status)) return clear(key), 0;
-    memcpy(is_secret ? key->secret : key->public, bytes, len);
+    if (!succeeds(key->provider, status)) return clear(&next), 0;
+    memcpy(is_secret ? next.secret : next.public, bytes, len);
+    clear(key);
+    *key = next;
     return 1;
 }
 

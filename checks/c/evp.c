@@ -1,6 +1,7 @@
 /* A program that knows only OpenSSL makes a key exchange with each algorithm that it is told. */
 
 #include <openssl/core_names.h>
+#include <openssl/decoder.h>
 #include <openssl/err.h>
 #include <openssl/evp.h>
 #include <stdlib.h>
@@ -19,7 +20,20 @@ static void exchange(const char *name) {
     CHECK(EVP_PKEY_get_raw_public_key(pair, raw, &len) == 1);
     CHECK(!EVP_PKEY_new_raw_public_key_ex(NULL, name, NULL, raw, len - 1));
     EVP_PKEY *public = EVP_PKEY_new_raw_public_key_ex(NULL, name, NULL, raw, len), *copy = EVP_PKEY_dup(pair);
+    CHECK(EVP_PKEY_set1_encoded_public_key(copy, raw, 3) != 1);
     CHECK(public && EVP_PKEY_eq(public, copy) == 1);
+
+    /* With no hint of its algorithm, DER meets the decoders of other sets first. */
+    unsigned char *der = NULL;
+    int der_len = i2d_PrivateKey(pair, &der);
+    EVP_PKEY *back = NULL;
+    OSSL_DECODER_CTX *decoder = OSSL_DECODER_CTX_new_for_pkey(&back, "DER", "PrivateKeyInfo", NULL, 0, NULL, NULL);
+    if (der_len > 0) {
+        CHECK(OSSL_DECODER_from_data(decoder, &(const unsigned char *){der}, &(size_t){der_len}) == 1);
+        CHECK(EVP_PKEY_eq(back, pair) == 1);
+    }
+    CHECK(der_len > 0 || strstr(name, "640"));
+    OSSL_DECODER_CTX_free(decoder), EVP_PKEY_free(back), OPENSSL_free(der);
 
     EVP_PKEY_CTX *sender = EVP_PKEY_CTX_new_from_pkey(NULL, public, NULL);
     CHECK(EVP_PKEY_decapsulate_init(sender, NULL) != 1);

@@ -42,7 +42,18 @@ test("key files come back, as bytes in any container or as text", () => {
   const locked = secretKey.encode("der", { passphrase: "example" });
   assert.throws(() => SecretKey.decode(locked, { passphrase: "other" }), { code: "KeyFile", message: /passphrase/ });
   assert.deepEqual(SecretKey.decode(locked, { passphrase: "example" }).encode(), secretKey.encode());
-  assert.throws(() => secretKey.encode("der", "example"), TypeError);
+  const view = new DataView(new ArrayBuffer(8));
+  for (const slip of [
+    "example",
+    "",
+    1234,
+    view,
+    Promise.resolve(),
+    { passphrase: undefined },
+    { passphrase: publicKey },
+  ]) {
+    assert.throws(() => secretKey.encode("der", slip), TypeError);
+  }
 });
 
 test("bad input is named, and the next call works", () => {

@@ -16,7 +16,7 @@ export class Identity extends Handle {
 
   /** The identity's file, which is yours to wipe. With a `passphrase` it is encrypted. */
   encode(options: { passphrase?: Bytes | string } = {}): Uint8Array {
-    return joined(call("encode", this, ...optional(passphraseIn(options))));
+    return joined(call("encode", this, ...passphraseIn(options)));
   }
 
   recipient(): Recipient {

@@ -113,7 +113,7 @@ export class SecretKey extends Key {
 
   /** The key's file, which is yours to wipe. With a `passphrase` it is encrypted. */
   encode(format?: Format, options: { passphrase?: Bytes | string } = {}): Uint8Array {
-    return joined(call("encode", this, format ?? "", ...optional(passphraseIn(options))));
+    return joined(call("encode", this, format ?? "", ...passphraseIn(options)));
   }
 
   /** A wrong ciphertext of the right length gives an unrelated secret, and no error. */

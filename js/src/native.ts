@@ -96,10 +96,16 @@ export function call(name: string, ...values: Argument[]): Results {
   } finally {
     for (const copy of copies) copy.fill(0);
   }
-  const succeeded = native.call();
-  const given = results;
-  results = { bytes: [], objects: [] };
-  if (succeeded) return given;
+  const given: Results = { bytes: [], objects: [] };
+  results = given;
+  try {
+    if (native.call()) return given;
+  } catch (error) {
+    for (const piece of given.bytes) piece.fill(0);
+    throw error;
+  } finally {
+    results = { bytes: [], objects: [] };
+  }
   const [code, message] = given.bytes.splice(-2);
   for (const piece of given.bytes) piece.fill(0);
   throw new GoppaError(text(code), text(message));
@@ -127,10 +133,12 @@ export function joined({ bytes: pieces }: Results): Uint8Array {
   return whole;
 }
 
-/** A passphrase that was given in place of its options must not leave a key unencrypted. */
-export function passphraseIn(options: { passphrase?: Bytes | string }): Bytes | string | undefined {
-  if (Object.keys(options).some((name) => name !== "passphrase") || options instanceof ArrayBuffer) {
+/** The passphrase of `options`, if any. A mistake in them must not leave a key unencrypted. */
+export function passphraseIn(options: { passphrase?: Bytes | string }): Argument[] {
+  const isPlain = typeof options === "object" && Object.prototype.toString.call(options) === "[object Object]";
+  if (!isPlain || options instanceof Handle || Object.keys(options).some((name) => name !== "passphrase")) {
     throw new TypeError("expected { passphrase }");
   }
-  return options.passphrase;
+  if (!("passphrase" in options)) return [];
+  return [typeof options.passphrase === "string" ? options.passphrase : bytes(options.passphrase as Bytes)];
 }
