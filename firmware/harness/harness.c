@@ -110,7 +110,10 @@ static int encap_from_stream(void) {
 static int misuse(void) {
 #define EXPECT(status, call) if ((call) != (status)) return __LINE__
     WITH_WORKSPACE(ENCAPSULATE_FROM_FLASH);
-    goppa_stream stream;
+    static goppa_stream stream;
+    EXPECT(GOPPA_BAD_STREAM, CALL(stream_absorb)(&stream, public, 1));
+    static const goppa_flash unwritable = {.page_bytes = 4096, .word_bytes = 8, .erase = driver_erase};
+    EXPECT(GOPPA_BAD_FLASH, CALL(generate_to_flash)(&unwritable, 0, secret, WORKSPACE));
     EXPECT(GOPPA_BAD_LENGTH, CALL(encapsulate)(ciphertext, shared, public, workspace, 99));
     EXPECT(GOPPA_BAD_LENGTH, CALL(decapsulate)(shared, ciphertext, secret, 0, 1 << 20));
     EXPECT(GOPPA_BAD_PLACE, CALL(generate_to_flash)(&flash, 8, secret, WORKSPACE));

@@ -40,11 +40,14 @@ pub const BATCH: usize = depth(2 << 10, 7 << 10);
 /// Its decapsulation.
 pub const DECAP: usize = tuned_or(3584, depth(4 << 10, 9 << 10));
 /// FrodoKEM's operations.
-pub const FRODO: usize = tuned_or(1248, depth(2 << 10, 6 << 10));
+pub const FRODO: usize = tuned_or(1248, depth(2 << 10, 7680));
 /// Lizard's.
 pub const LIZARD: usize = depth(5 << 10, 18 << 10);
-/// A transposition, or a matrix product apart from its scratch.
-pub const MATRIX: usize = depth(2 << 10, 6 << 10);
+/// A transposition, or a matrix product apart from its scratch. The two together must fit 128 KiB.
+pub const MATRIX: usize = match !IS_MICROCONTROLLER && cfg!(unoptimized) {
+    true => 80 << 10,
+    false => depth(2 << 10, 6 << 10),
+};
 /// Reading a key file.
 pub const DECODE: usize = depth(4 << 10, 18 << 10);
 /// Writing one.

@@ -8,7 +8,7 @@ use std::{
         ffi::OsStrExt,
         io::{AsRawHandle, FromRawHandle},
     },
-    path::{self, Path},
+    path::Path,
     ptr::null_mut,
     slice,
 };
@@ -87,7 +87,10 @@ fn user_alone() -> io::Result<Local<std::ffi::c_void>> {
 /// Creates a new file, which Windows removes however the process ends, until [`keep`] is called. A
 /// secret one is private from its first moment, so nobody can open it early and read it later.
 pub(crate) fn create(path: &Path, access: Access) -> io::Result<File> {
-    let name = Vec::from_iter(path::absolute(path)?.as_os_str().encode_wide().chain([0]));
+    // A canonical path may be longer than 260 characters.
+    let path =
+        std::fs::canonicalize(crate::folder_of(path))?.join(path.file_name().unwrap_or_default());
+    let name = Vec::from_iter(path.as_os_str().encode_wide().chain([0]));
     let descriptor = (access == Access::Secret).then(user_alone).transpose()?;
     let attributes = SECURITY_ATTRIBUTES {
         nLength: size_of::<SECURITY_ATTRIBUTES>() as u32,

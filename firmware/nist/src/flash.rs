@@ -17,6 +17,10 @@ pub struct Callbacks {
 }
 
 impl Callbacks {
+    pub fn can_write(&self) -> bool {
+        self.erase.is_some() && self.write.is_some()
+    }
+
     pub fn can_write_at(&self, address: u32) -> bool {
         let divides = |len: u32, whole: u32| whole.checked_rem(len) == Some(0);
         let word = FLASH_WORD as u32;

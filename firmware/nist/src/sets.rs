@@ -40,7 +40,13 @@ fn flash_status<E>(result: Result<(), FlashError<E>>) -> c_int {
 }
 
 /// C's `goppa_stream`. Its workspace lives as long as C's contract says.
-type Stream = Option<Encapsulation<'static>>;
+/// One that is all zeros has ended.
+#[repr(C, usize)]
+enum Stream {
+    Ended = 0,
+    Open(Encapsulation<'static>) = 1,
+}
+
 const _: () = assert!(
     size_of::<Stream>() <= size_of::<[usize; 8]>() && align_of::<Stream>() <= align_of::<usize>()
 );
@@ -48,7 +54,7 @@ const _: () = assert!(
 // SAFETY: Goppa's names are its own.
 #[unsafe(no_mangle)]
 extern "C" fn goppa_stream_abandon(stream: &mut Stream) {
-    *stream = None;
+    *stream = Stream::Ended;
 }
 
 /// Whether the header's lengths, in the order of `build.rs`, are enough and not much more.
@@ -102,6 +108,9 @@ macro_rules! functions {
                     if !flash.can_write_at(address) {
                         return BAD_PLACE;
                     }
+                    if !flash.can_write() {
+                        return BAD_FLASH;
+                    }
                     let driver = &mut Driver::new(flash);
                     flash_status(flash::generate(SET, &mut random, driver, address, as_found(sk), workspace))
                 }
@@ -118,14 +127,14 @@ macro_rules! functions {
                 }
 
                 fn stream_start(stream: &mut MaybeUninit<Stream>; workspace) {
-                    let stream = stream.write(None);
-                    status(Encapsulation::start(SET, &mut random, workspace).map(|it| *stream = Some(it)))
+                    let stream = stream.write(Stream::Ended);
+                    status(Encapsulation::start(SET, &mut random, workspace).map(|it| *stream = Stream::Open(it)))
                 }
 
                 fn stream_absorb(stream: &mut Stream, piece: *const u8, len: usize) {
                     match stream {
-                        Some(stream) if stream.set() == SET && len == 0 => DONE,
-                        Some(stream) if stream.set() == SET => {
+                        Stream::Open(stream) if stream.set() == SET && len == 0 => DONE,
+                        Stream::Open(stream) if stream.set() == SET => {
                             // SAFETY: C lends that memory.
                             status(stream.absorb(unsafe { core::slice::from_raw_parts(piece, len) }))
                         }
@@ -134,8 +143,8 @@ macro_rules! functions {
                 }
 
                 fn stream_finish(stream: &mut Stream, ct: &mut Output<CT>, ss: &mut Output<SS>) {
-                    match stream.take() {
-                        Some(stream) if stream.set() == SET => status(stream.finish(as_found(ct), as_found(ss))),
+                    match core::mem::replace(stream, Stream::Ended) {
+                        Stream::Open(stream) if stream.set() == SET => status(stream.finish(as_found(ct), as_found(ss))),
                         _ => BAD_STREAM,
                     }
                 }
