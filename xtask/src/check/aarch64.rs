@@ -45,8 +45,7 @@ pub fn check(full: bool) -> Result<()> {
             .args(sets)
             .args((!full).then_some("mceliece348864pcf"))
             .run()?;
-        // The other two have every extension and none.
-        if !full && cpu == CORTEX_A53 {
+        if !full && cpu != EVERY_EXTENSION {
             continue;
         }
         let runs_all = full && cpu != WITHOUT_PMULL;

@@ -33,7 +33,10 @@ pub fn check(full: bool) -> Result<()> {
         ("The release profile", "--release", ""),
         ("The default debug profile", "", debug_tests),
         ("The debug profile with optimised dependencies", CURE, ""),
-    ] {
+    ]
+    .into_iter()
+    .take(if full { 3 } else { 2 })
+    {
         println!("{name}:");
         let mut test = cargo("test", profile);
         test.words("--test=stack --").words(tests).run()?;

@@ -29,7 +29,6 @@ const PARTS: &[Part] = &[
     ("python", python::check),
     ("javascript", javascript::check),
     ("rust", rust::check),
-    ("key-forms", key_forms),
     ("key-traces", key_traces::check),
     ("wiping", wiping::check),
     ("bouncy-castle", bouncy_castle::check),
@@ -39,6 +38,7 @@ const PARTS: &[Part] = &[
 
 /// The parts that only the slow tier has.
 const SLOW_PARTS: &[Part] = &[
+    ("key-forms", key_forms),
     ("peer-crates", |_| peer_crates::check()),
     ("botan", |_| botan::check()),
     ("openssl", |_| openssl::check()),
