@@ -45,6 +45,10 @@ pub fn check(full: bool) -> Result<()> {
             .args(sets)
             .args((!full).then_some("mceliece348864pcf"))
             .run()?;
+        // Without the AES instructions, byte shuffles expand the matrix.
+        let cargo = aarch64.cargo_on(cpu, "checks", "run")?;
+        let mut frodo = running(cargo, "frodo-vectors", "neon");
+        frodo.arg("FrodoKEM-640-AES").run()?;
         if !full && cpu != EVERY_EXTENSION {
             continue;
         }

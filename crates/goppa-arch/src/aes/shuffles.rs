@@ -124,6 +124,22 @@ const fn down(count: usize) -> Block {
     table!(16, |i| (i & 12 | (i + count) & 3) as u8)
 }
 
+struct Tables {
+    inverses: Block,
+    quotients_of_a: Block,
+    once: [Block; 2],
+    twice: [Block; 2],
+    last: [Block; 2],
+}
+
+static TABLES: Tables = Tables {
+    inverses: quotients(1),
+    quotients_of_a: quotients(A),
+    once: shares(1, true),
+    twice: shares(2, true),
+    last: shares(1, false),
+};
+
 pub(super) fn grid<'a, V: Shuffle>(
     key: Block,
     row_parts: &'a mut [Block],
@@ -169,16 +185,21 @@ fn finish<V: Shuffle>(
     bytes: &mut [u8],
 ) {
     kernel!(V, |keys, columns, bytes| {
+        // V8 builds a constant vector anew at each use, in four instructions. A load takes one.
+        let tables = core::hint::black_box(&TABLES);
         let mut out = bytes.as_chunks_mut::<32>().0.iter_mut();
         for row in rows {
             for (pair, out) in columns.iter().zip(&mut out) {
                 let [mut left, mut right] = [V::repeat(&pair[0]), V::repeat(&pair[1])];
                 (left, right) = (left ^ V::repeat(row), right ^ V::repeat(row));
                 for key in &keys[3..10] {
-                    (left, right) = (round(left) ^ V::repeat(key), round(right) ^ V::repeat(key));
+                    (left, right) = (
+                        round(tables, left) ^ V::repeat(key),
+                        round(tables, right) ^ V::repeat(key),
+                    );
                 }
                 for (state, start) in [(left, 0), (right, 16)] {
-                    let last = sum(const { &shares(1, false) }, divisors(state));
+                    let last = sum(&tables.last, divisors(tables, state));
                     (last ^ V::repeat(&keys[10])).store(&mut out[start..]);
                 }
             }
@@ -188,10 +209,10 @@ fn finish<V: Shuffle>(
 
 /// ShiftRows, and then I and J of each byte.
 #[inline(always)]
-fn divisors<V: Shuffle>(state: V) -> [V; 2] {
+fn divisors<V: Shuffle>(tables: &Tables, state: V) -> [V; 2] {
     let [k, i] = state.look_up(V::repeat(&SHIFT_ROWS)).nibbles();
-    let (j, inverse) = (i ^ k, V::repeat(const { &quotients(1) }));
-    let a_over_k = V::repeat(const { &quotients(A) }).look_up(k);
+    let (j, inverse) = (i ^ k, V::repeat(&tables.inverses));
+    let a_over_k = V::repeat(&tables.quotients_of_a).look_up(k);
     [
         j ^ inverse.look_up(inverse.look_up(i) ^ a_over_k),
         i ^ inverse.look_up(inverse.look_up(j) ^ a_over_k),
@@ -204,12 +225,9 @@ fn sum<V: Shuffle>(shares: &[Block; 2], [i, j]: [V; 2]) -> V {
 }
 
 #[inline(always)]
-fn round<V: Shuffle>(state: V) -> V {
-    let divisors = divisors(state);
-    let (once, twice) = (
-        sum(const { &shares(1, true) }, divisors),
-        sum(const { &shares(2, true) }, divisors),
-    );
+fn round<V: Shuffle>(tables: &Tables, state: V) -> V {
+    let divisors = divisors(tables, state);
+    let (once, twice) = (sum(&tables.once, divisors), sum(&tables.twice, divisors));
     // MixColumns makes 2 a + 3 b + c + d of a column, which is (2 a + b) + (2 b + c) + d.
     let next = V::repeat(const { &down(1) });
     let half = twice ^ once.look_up(next);
