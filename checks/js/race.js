@@ -44,10 +44,7 @@ for (const set of SETS) {
   console.error(`racing at ${set}`);
   const sides = [];
   for (const [name, load] of Object.entries(SIDES)) {
-    // This liboqs still gives the name FrodoKEM to the sets without a salt.
-    const { publicKey, secretKey } = new goppa.ParameterSet(
-      name === "liboqs" ? set.replace("Frodo", "eFrodo") : set,
-    ).generate();
+    const { publicKey, secretKey } = new goppa.ParameterSet(set).generate();
     const side = await load(set, { publicKey: publicKey.encode("raw"), secretKey: secretKey.encode("raw") });
     const ciphertext = side?.encap();
     if (!side) continue;
