@@ -20,7 +20,7 @@ module goppa_decoder_miter #(
 
     // New in every cycle, which covers every content of the key memory.
     input logic [1:0][Lanes*M-1:0] key_data_i,
-    input logic [1:0]              syndrome_i,
+    input logic [1:0][  Lanes-1:0] syndrome_i,
 
     output logic differs_o
 );
@@ -43,13 +43,14 @@ module goppa_decoder_miter #(
     logic pause_q, unused_decoded;
 
     goppa_decoder #(
-        .M        (M),
-        .N        (N),
-        .T        (T),
-        .Fast     (Fast),
-        .BlockLen (2),
-        .CosetBits(CosetBits),
-        .Lanes    (Lanes)
+        .M           (M),
+        .N           (N),
+        .T           (T),
+        .Fast        (Fast),
+        .BlockLen    (2),
+        .CosetBits   (CosetBits),
+        .Lanes       (Lanes),
+        .SyndromeBits(Lanes)
     ) u_decoder (
         .clk_i,
         .rst_ni          (reset_i != '1),

@@ -1,22 +1,25 @@
-// Decapsulation without its hashing: `goppa_decoder` between streams of bytes.
-// Latency: the decoder's, and 2 cycles.
+// Decapsulation without its hashing: the fast `goppa_decoder` between streams of bytes.
+// Latency: the decoder's, and 1 cycle.
 module goppa_decap #(
     parameter  int M           = 12,
     parameter  int N           = 3488,
     parameter  int T           = 64,
     parameter  int BlockLen    = 8,
-    localparam int AddressBits = goppa_pkg::index_bits(N + T)
+    parameter  int CosetBits   = 3,
+    localparam int AddressBits = goppa_pkg::index_bits(goppa_pkg::ceil_div(N + T, 8))
 ) (
     input  logic clk_i,
     // Starts a scrub.
     input  logic rst_ni,
     output logic idle_o,
     input  logic start_i,
+    // A pulse while idle, after each change of key and after a reset.
+    input  logic prepare_i,
     // The ciphertext has padding bits set. Only a reset goes on.
     output logic padding_o,
 
     output logic [AddressBits-1:0] key_address_o,
-    input  logic [          M-1:0] key_data_i,
+    input logic [7:0][M-1:0] key_data_i,
 
     // Bytes after the syndrome's are taken and ignored.
     input  logic       ciphertext_valid_i,
@@ -66,42 +69,29 @@ module goppa_decap #(
     end
   end
 
-  logic bit_valid, bit_ready, error_bit, unused_last;
-  logic [6:0] gathered_q;
-  logic [2:0] place_q;
-
-  // A byte has seven cycles to leave before it holds the decoder up.
-  assign bit_ready = !(error_valid_o && &place_q);
-
-  always_ff @(posedge clk_i) begin
-    if (!rst_ni || error_ready_i) {error_valid_o, error_o} <= '0;
-    if (!rst_ni) begin
-      {gathered_q, place_q} <= '0;
-    end else if (bit_valid && bit_ready) begin
-      place_q <= place_q + 1'b1;
-      gathered_q <= &place_q ? '0 : {error_bit, gathered_q[6:1]};
-      if (&place_q) {error_valid_o, error_o} <= {1'b1, error_bit, gathered_q};
-    end
-  end
+  logic unused_last;
 
   goppa_decoder #(
-      .M       (M),
-      .N       (N),
-      .T       (T),
-      .BlockLen(BlockLen)
+      .M        (M),
+      .N        (N),
+      .T        (T),
+      .Fast     (1),
+      .BlockLen (BlockLen),
+      .CosetBits(CosetBits),
+      .Lanes    (8)
   ) u_decoder (
       .clk_i,
       .rst_ni,
       .idle_o,
-      .prepare_i       (1'b0),
+      .prepare_i,
       .key_address_o,
       .key_data_i,
       .syndrome_valid_i(pending_q[0]),
       .syndrome_ready_o(syndrome_ready),
       .syndrome_i      (syndrome_q[0]),
-      .error_valid_o   (bit_valid),
-      .error_ready_i   (bit_ready),
-      .error_o         (error_bit),
+      .error_valid_o,
+      .error_ready_i,
+      .error_o,
       .error_last_o    (unused_last),
       .verdict_valid_o,
       .verdict_ready_i,

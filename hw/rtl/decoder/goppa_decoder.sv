@@ -13,17 +13,19 @@
 //
 // The number of cycles depends on the parameters and the handshakes alone.
 module goppa_decoder #(
-    parameter  int M           = 13,
-    parameter  int N           = 6960,
-    parameter  int T           = 119,
-    parameter  bit Fast        = 0,
+    parameter  int M            = 13,
+    parameter  int N            = 6960,
+    parameter  int T            = 119,
+    parameter  bit Fast         = 0,
     // Berlekamp-Massey's coefficients a cycle. Each takes 3 multipliers, or 4 if `Fast`.
-    parameter  int BlockLen    = Fast ? 30 : 20,
+    parameter  int BlockLen     = Fast ? 40 : 20,
     // The root search takes 2^CosetBits points a cycle.
-    parameter  int CosetBits   = Fast ? 4 : 0,
+    parameter  int CosetBits    = Fast ? 4 : 0,
     // Elements in a word of the key memory, and bits in a beat of the error vector.
-    parameter  int Lanes       = Fast ? 16 : 1,
-    localparam int AddressBits = goppa_pkg::index_bits(goppa_pkg::ceil_div(N + T, Lanes))
+    parameter  int Lanes        = Fast ? 16 : 1,
+    // Bits in a beat of the syndrome. With 2, the array has twice the multipliers.
+    parameter  int SyndromeBits = 1,
+    localparam int AddressBits  = goppa_pkg::index_bits(goppa_pkg::ceil_div(N + T, Lanes))
 ) (
     input  logic clk_i,
     // Synchronous, and allowed at any time. It starts a wipe of everything.
@@ -37,10 +39,10 @@ module goppa_decoder #(
     output logic [AddressBits-1:0]        key_address_o,
     input  logic [      Lanes-1:0][M-1:0] key_data_i,
 
-    // Raising `syndrome_valid_i` starts a decoding.
-    input  logic syndrome_valid_i,
+    // Raising `syndrome_valid_i` starts a decoding. A bit beyond the last is ignored.
+    input logic syndrome_valid_i,
     output logic syndrome_ready_o,
-    input  logic syndrome_i,
+    input logic [SyndromeBits-1:0] syndrome_i,
 
     // It means nothing unless the verdict is 1, and is secret either way.
     output logic             error_valid_o,
@@ -67,16 +69,22 @@ module goppa_decoder #(
   if ($countones(Lanes) != 1 || N % Lanes != 0) begin : g_bad_lanes
     $fatal(1, "Lanes must be a power of 2 that divides N");
   end
+  if (!(SyndromeBits inside {1, 2}) || SyndromeBits > Lanes) begin : g_bad_syndrome
+    $fatal(1, "SyndromeBits must be 1, or 2 with Fast and at least 2 Lanes");
+  end
 
   localparam int Coset = 1 << CosetBits;
-  localparam int IndexBits = M + 1;
-  localparam int RowBits = index_bits(M * T);
-  localparam int EmitLatency = Fast ? 4 : fetch_latency() + evaluator_latency(T, 0) + 1;
+  localparam int IndexBits = larger(M + 1, 7);
+  localparam int RowBits = index_bits(ceil_div(M * T, SyndromeBits) * SyndromeBits);
+  localparam int EmitLatency = Fast ? 1 + root_map_latency() : fetch_latency() + evaluator_latency(
+      T, 0
+  ) + 1;
 
   phase_e phase;
   op_e op, finished_op;
   logic [IndexBits-1:0] index;
-  logic [M-1:0] stored_weight, weight, x, syndrome, locator;
+  logic [SyndromeBits-1:0][M-1:0] stored_weight, weight, x;
+  logic [M-1:0] syndrome, locator;
   logic [Coset-1:0][M-1:0] values;
   logic [Coset-1:0] roots_q;
   logic [Lanes-1:0] error_bits;
@@ -100,6 +108,7 @@ module goppa_decoder #(
       .Fast     (Fast),
       .CosetBits(CosetBits),
       .Lanes    (Lanes),
+      .Streams  (SyndromeBits),
       .IndexBits(IndexBits)
   ) u_sequencer (
       .clk_i,
@@ -116,9 +125,10 @@ module goppa_decoder #(
   );
 
   goppa_decoder_fetch #(
-      .M    (M),
-      .Fast (Fast),
-      .Lanes(Lanes)
+      .M      (M),
+      .Fast   (Fast),
+      .Lanes  (Lanes),
+      .Streams(SyndromeBits)
   ) u_fetch (
       .clk_i,
       .phase_i   (phase),
@@ -137,13 +147,14 @@ module goppa_decoder #(
   goppa_evaluator #(
       .M        (M),
       .T        (T),
-      .CosetBits(CosetBits)
+      .CosetBits(CosetBits),
+      .Streams  (SyndromeBits)
   ) u_evaluator (
       .clk_i,
       .clear_i         (scrub || phase == Drain || emptied),
       .shift_i         (is_goppa || locator_valid || take),
       .is_coefficient_i(is_goppa || locator_valid),
-      .coefficient_i   (locator_valid ? locator : x),
+      .coefficient_i   (locator_valid ? locator : x[0]),
       .syndrome_o      (syndrome),
       .op_i            (op),
       .x_i             (x),
@@ -156,7 +167,8 @@ module goppa_decoder #(
   // error leaves, which takes longer.
   goppa_weights #(
       .M    (M),
-      .Count(M * T)
+      .Count(M * T),
+      .Banks(SyndromeBits)
   ) u_weights (
       .clk_i,
       .rewind_i (rewind),
@@ -179,7 +191,7 @@ module goppa_decoder #(
       .scrub_i        (scrub),
       .erase_i        (phase == Erase),
       .goppa_valid_i  (is_goppa),
-      .goppa_i        (x),
+      .goppa_i        (x[0]),
       .unloaded_i     (finished_op == Unload),
       .syndrome_i     (syndrome),
       .take_o         (take),
@@ -199,12 +211,14 @@ module goppa_decoder #(
   if (Fast) begin : g_look_up
     goppa_root_map #(
         .M        (M),
+        .T        (T),
         .CosetBits(CosetBits),
         .Lanes    (Lanes)
     ) u_root_map (
         .clk_i,
         .rewind_i     (rewind),
-        .write_i      (roots_valid_q || scrub),
+        .write_i      (roots_valid_q),
+        .erase_i      (scrub),
         .roots_i      (roots_q),
         .read_i       (look_up),
         .elements_i   (key_data_i),

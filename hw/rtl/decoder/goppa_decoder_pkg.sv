@@ -50,6 +50,10 @@ package goppa_decoder_pkg;
     return array_stages(t, coset_bits) + 2 * coset_bits;
   endfunction
 
+  function automatic int root_map_latency();
+    return 6;
+  endfunction
+
   // x -> s_k(z^k) x. In `goppa_pkg::subspace_map`, s_(k+1) is s_k^2 plus this map of s_k.
   function automatic goppa_pkg::linear_map_t step_map(int m, int k);
     return goppa_pkg::scaling_map(m, goppa_pkg::subspace_value(m, k, 1 << k));

@@ -6,6 +6,7 @@ module goppa_decoder_sequencer #(
     parameter bit Fast      = 0,
     parameter int CosetBits = 0,
     parameter int Lanes     = 1,
+    parameter int Streams   = 1,
     parameter int IndexBits = 14
 ) (
     input logic clk_i,
@@ -33,7 +34,8 @@ module goppa_decoder_sequencer #(
   // The last weight must be written before a pass stores its first, or before the key is ready.
   localparam int DrainCycles = inverse_latency(M) + (Fast ? Evaluation : 0);
   // Zeros must pass through every pipeline, and through the root map.
-  localparam int ScrubCycles = 8 + larger(Evaluation, Fast ? (1 << M) / Coset : 0);
+  localparam int RootMapCycles = larger((1 << M) / Coset, T + 1) + 32;
+  localparam int ScrubCycles = 8 + larger(Evaluation, Fast ? RootMapCycles : 0);
   // After a reset, through the weights too.
   localparam int EraseCycles = larger(ScrubCycles, Rows + inverse_latency(M));
 
@@ -63,13 +65,16 @@ module goppa_decoder_sequencer #(
         last = index_t'(DrainCycles - 1);
         if (Fast) next = Scrub;
       end
-      FirstPass: {step_o, last} = {syndrome_valid_i, index_t'(Rows - 1)};
+      FirstPass: begin
+        step_o = syndrome_valid_i;
+        {last, stride} = {index_t'((Rows - 1) / Streams * Streams), index_t'(Streams)};
+      end
       FirstUnload: if (Fast) next = Solve;
       SecondUnload: step_o = half_taken_i;
       Solve: step_o = solved_i;
       LoadLocator: if (!Fast) next = Emit;
       Mark: {last, stride} = {index_t'((1 << M) - Coset), index_t'(Coset)};
-      Settle: last = index_t'(evaluator_latency(T, CosetBits));
+      Settle: last = index_t'(evaluator_latency(T, CosetBits) + 1);
       Emit: {step_o, last, stride} = {room_i, index_t'(N - Lanes), index_t'(Lanes)};
       Report: step_o = reported_i;
       Scrub: begin

@@ -13,6 +13,8 @@ module goppa_evaluator #(
     parameter  int M         = 13,
     parameter  int T         = 119,
     parameter  int CosetBits = 0,
+    // The terms that one `Accumulate` adds. More than 1 needs `CosetBits`.
+    parameter  int Streams   = 1,
     localparam int Width     = 1 << CosetBits
 ) (
     input logic clk_i,
@@ -25,9 +27,10 @@ module goppa_evaluator #(
     output logic [M-1:0] syndrome_o,
 
     input goppa_decoder_pkg::op_e op_i,
-    input logic [M-1:0] x_i,
+    // `Evaluate` takes the first.
+    input logic [Streams-1:0][M-1:0] x_i,
     // 0 unless the order is `Accumulate`.
-    input logic [M-1:0] weight_i,
+    input logic [Streams-1:0][M-1:0] weight_i,
 
     output goppa_decoder_pkg::op_e op_o,
     // After `Evaluate`, entry v is the value at x + v. After `Accumulate` in one lane, weight x^T.
@@ -38,17 +41,19 @@ module goppa_evaluator #(
   localparam int Stages = array_stages(T, CosetBits);
 
   op_e op[Stages+1];
-  logic [M-1:0] factor[Stages+1];
-  logic [Width-1:0][M-1:0] passing[Stages+1], held[Stages], shifted[Stages];
+  logic [Streams-1:0][M-1:0] factor[Stages+1];
+  logic [Streams-1:0][Width-1:0][M-1:0] passing[Stages+1];
+  logic [Width-1:0][M-1:0] held[Stages], shifted[Stages];
   logic [Stages-1:0] unload;
 
   for (genvar stage = 0; stage < Stages; stage++) begin : g_stage
     localparam int Row = Stages - 1 - stage;
 
     goppa_array_stage #(
-        .M    (M),
-        .Width(Width),
-        .First(stage == 0)
+        .M      (M),
+        .Width  (Width),
+        .Streams(Streams),
+        .First  (stage == 0)
     ) u_stage (
         .clk_i,
         .op_i     (op[stage]),
@@ -87,32 +92,39 @@ module goppa_evaluator #(
     assign op_o = op[Stages];
     assign values_o = passing[Stages];
   end else begin : g_cosets
-    logic [Width-1:0][M-1:0] terms;
     logic [M-1:0] late_x;
     logic [$bits(op_e)-1:0] late_op;
 
-    goppa_power_tree #(
-        .M        (M),
-        .CosetBits(CosetBits)
-    ) u_powers (
-        .clk_i,
-        .op_i,
-        .x_i,
-        .weight_i,
-        .op_o    (op[0]),
-        .factor_o(factor[0]),
-        .terms_o (terms)
-    );
+    op_e tree_op[Streams];
 
-    // The lowest syndrome must be the first to leave the shift register.
-    always_comb for (int u = 0; u < Width; u++) passing[0][u] = terms[Width-1-u];
+    assign op[0] = tree_op[0];
+
+    for (genvar stream = 0; stream < Streams; stream++) begin : g_stream
+      logic [Width-1:0][M-1:0] terms;
+
+      goppa_power_tree #(
+          .M        (M),
+          .CosetBits(CosetBits)
+      ) u_powers (
+          .clk_i,
+          .op_i    (stream == 0 ? op_i : Accumulate),
+          .x_i     (x_i[stream]),
+          .weight_i(weight_i[stream]),
+          .op_o    (tree_op[stream]),
+          .factor_o(factor[0][stream]),
+          .terms_o (terms)
+      );
+
+      // The lowest syndrome must be the first to leave the shift register.
+      always_comb for (int u = 0; u < Width; u++) passing[0][stream][u] = terms[Width-1-u];
+    end
 
     goppa_delay #(
         .Width (M),
         .Cycles(CosetBits + Stages - 1)
     ) u_x (
         .clk_i,
-        .data_i(x_i),
+        .data_i(x_i[0]),
         .data_o(late_x)
     );
 
@@ -122,7 +134,7 @@ module goppa_evaluator #(
     ) u_butterflies (
         .clk_i,
         .x_i           (late_x),
-        .coefficients_i(passing[Stages]),
+        .coefficients_i(passing[Stages][0]),
         .values_o
     );
 

@@ -12,9 +12,10 @@ module goppa_encap #(
     output logic idle_o,
     input  logic start_i,
     output logic retry_o,
-    // The two failures. Only a reset goes on from them.
+    // The failures. Only a reset goes on from them.
     output logic stuck_o,
     output logic padding_o,
+    output logic blank_o,
 
     input  logic         sample_valid_i,
     output logic         sample_ready_o,
@@ -67,6 +68,18 @@ module goppa_encap #(
       .valid_o(error_valid_o),
       .ready_i(error_ready_i),
       .data_o (error_o)
+  );
+
+  // Its verdict comes before the syndrome's last byte, so nothing has left by then.
+  goppa_blank_watch #(
+      .KeyBytes(M * T * goppa_pkg::ceil_div(N - M * T, 8)),
+      .WordBits(WordBits)
+  ) u_blanks (
+      .clk_i,
+      .rst_ni (rst_ni && !encoder_idle),
+      .blank_o,
+      .valid_i(key_valid_i && key_ready_o),
+      .word_i (key_i)
   );
 
   goppa_encoder #(

@@ -16,7 +16,8 @@ module goppa_sampler #(
     input  logic rst_ni,
     output logic idle_o,
     input  logic start_i,
-    // 256 attempts in a row have failed, so the samples are not random. Only a reset goes on.
+    // The samples are not random: one of their bits kept its value for a whole attempt, or 256
+    // attempts in a row have failed. Only a reset goes on.
     output logic stuck_o,
 
     input  logic         sample_valid_i,
@@ -52,7 +53,7 @@ module goppa_sampler #(
   // Words erased, samples drawn, cycles waited or bytes given.
   logic [CountBits-1:0] count_q, count_d;
   logic [7:0] failures_q;
-  logic step, is_last, is_good, running_q;
+  logic step, is_last, is_good, running_q, has_stuck_bit_q;
 
   always_comb begin
     state_d = state_q;
@@ -70,7 +71,7 @@ module goppa_sampler #(
         Erase: state_d = running_q ? Draw : Idle;
         Idle: state_d = Draw;
         Draw: state_d = Settle;
-        Settle: state_d = is_good ? Emit : &failures_q ? Stuck : Erase;
+        Settle: state_d = has_stuck_bit_q ? Stuck : is_good ? Emit : &failures_q ? Stuck : Erase;
         default: state_d = Idle;
       endcase
     end
@@ -116,6 +117,17 @@ module goppa_sampler #(
     written_q <= drawing ? word | bit_q : '0;
     overlap_q <= word & bit_q;
     repeated_q <= drawing && (repeated_q || overlap_q != '0);
+  end
+
+  // A few stuck wires still give valid vectors, in so few places that they can be guessed. Random
+  // samples are taken for stuck with a probability below 2^-120.
+  logic [M-1:0] was_one_q, was_zero_q;
+
+  always_ff @(posedge clk_i) begin
+    if (!drawing) {was_one_q, was_zero_q} <= '0;
+    else if (reading_q)
+      {was_one_q, was_zero_q} <= {was_one_q | position_q, was_zero_q | ~position_q};
+    has_stuck_bit_q <= !(&(was_one_q & was_zero_q));
   end
 
   logic erasing;

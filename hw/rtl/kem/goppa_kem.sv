@@ -18,10 +18,14 @@ module goppa_kem #(
     // Multipliers that find the Goppa polynomial.
     parameter int PolynomialLanes = 22,
     // Coefficients that the decoder's Berlekamp-Massey takes in a cycle.
-    parameter int BlockLen        = 4
+    parameter int BlockLen        = 8,
+    // The decoder searches 2^CosetBits points a cycle: from 1 to 4.
+    parameter int CosetBits       = 3,
+    // 1 builds in the commands that send out a generated key's seed, or all of it.
+    parameter int Export          = 0
 ) (
     input  logic clk_i,
-    // Synchronous. One cycle is enough, and acts as the wipe command.
+    // Synchronous. One cycle is enough. It wipes, empties the streams and lifts the lock.
     input  logic rst_ni,
     // The inverse of the status register's busy bit, for an interrupt.
     output logic idle_o,
@@ -71,14 +75,11 @@ module goppa_kem #(
   localparam bit HasKeygen = Systemizer != 0;
   localparam bit HasEncap = Encap != 0;
   localparam bit HasDecap = Decap != 0;
+  localparam bit HasExport = Export != 0;
 
-  localparam int SeedBytes = 32;
-  localparam int ConfirmationBytes = 32;
-  localparam int SyndromeBytes = ceil_div(R, 8);
-  localparam int PublicKeyBytes = R * ceil_div(N - R, 8);
-  localparam int SecretKeyBytes = 2 * (N + T) + N / 8;
-  localparam int LengthBits = $clog2(PublicKeyBytes);
-  localparam int KeyAddressBits = index_bits(N + T);
+  // The decoder reads a byte's worth of the support at a time.
+  localparam int KeyLanes = 8;
+  localparam int KeyAddressBits = index_bits((HasExport ? 2 ** M : N) + T);
   localparam int SAddressBits = index_bits(ceil_div(N, 32));
 
   if (M == 0) begin : g_bad_size
@@ -86,6 +87,9 @@ module goppa_kem #(
   end
   if (!(Systemizer inside {[0 : 3]} && Encap inside {0, 1} && Decap inside {0, 1})) begin : g_bad_op
     $fatal(1, "Systemizer must be from 0 to 3, and Encap and Decap 0 or 1");
+  end
+  if (Export != 0 && (Export != 1 || !HasKeygen)) begin : g_bad_export
+    $fatal(1, "Export must be 0, or 1 with key generation");
   end
   if (!HasKeygen && !HasEncap && !HasDecap) begin : g_no_operation
     $fatal(1, "Systemizer, Encap and Decap leave no operation");
@@ -96,132 +100,70 @@ module goppa_kem #(
   if (BlockBits % 8 != 0 || BlockBits < 16 || BlockBits > 256) begin : g_bad_output
     $fatal(1, "BlockBits must be a multiple of 8 from 16 to 256");
   end
-  if (PolynomialLanes < 1 || BlockLen < 1) begin : g_bad_parallelism
-    $fatal(1, "PolynomialLanes and BlockLen must be at least 1");
+  if (PolynomialLanes < 1 || BlockLen < 1 || !(CosetBits inside {[1 : 4]})) begin : g_bad_lanes
+    $fatal(1, "PolynomialLanes and BlockLen must be at least 1, and CosetBits from 1 to 4");
   end
 
-  // Commands and status.
+  // The bus.
 
-  operation_e command, operation;
-  status_t status;
+  operation_e operation;
   faults_t faults;
-  logic command_valid, command_confirm, confirm, start;
-  logic reset_streams, reset_exchange, reset_key, reset_keygen;
-  logic input_idle, output_idle, store_idle, keygen_idle, encap_idle, decap_idle, session_idle;
-  logic keygen_retry, encap_retry, key_padding, ciphertext_padding;
+  resets_t resets;
+  logic flagged, start, prepare, forget;
+  logic store_idle, keygen_idle, export_idle, encap_idle, decap_idle, session_idle, units_idle;
+  logic keygen_retry, encap_retry, key_padding, ciphertext_padding, seed_stuck, samples_stuck;
   logic generating, encapsulating, decapsulating, loading, exporting;
-  logic [7:0] retries;
 
-  goppa_kem_registers #(
-      .Size    (Size),
-      .Features(Systemizer | Encap << 2 | Decap << 3 | InputBits / 8 << 8 | BlockBits / 8 << 16)
-  ) u_registers (
+  logic in_valid, key_ready, seed_ready, ciphertext_ready, in_byte_ready;
+  logic [InputBits-1:0] in_word;
+  logic [7:0] in_byte;
+
+  logic public_valid, public_ready, public_last, out_byte_ready;
+  logic [BlockBits-1:0] public_word;
+  byte_t exported, result;
+
+  goppa_kem_ports #(
+      .Size      (Size),
+      .Systemizer(Systemizer),
+      .Encap     (Encap),
+      .Decap     (Decap),
+      .Export    (Export),
+      .InputBits (InputBits),
+      .BlockBits (BlockBits)
+  ) u_ports (
       .*,
-      .command_valid_o(command_valid),
-      .command_o      (command),
-      .confirm_o      (command_confirm),
-      .status_i       (status),
-      .retries_i      (retries)
+      .operation_o   (operation),
+      .flagged_o     (flagged),
+      .start_o       (start),
+      .prepare_o     (prepare),
+      .forget_o      (forget),
+      .resets_o      (resets),
+      .units_idle_i  (units_idle),
+      .faults_i      (faults),
+      .retry_i       (keygen_retry || encap_retry),
+      .valid_o       (in_valid),
+      .word_ready_i  (key_ready),
+      .word_o        (in_word),
+      .byte_ready_i  (in_byte_ready),
+      .byte_o        (in_byte),
+      .public_valid_i(public_valid),
+      .public_ready_o(public_ready),
+      .public_i      (public_word),
+      .public_last_i (public_last),
+      .exported_i    (exported),
+      .result_i      (result),
+      .byte_ready_o  (out_byte_ready)
   );
 
-  goppa_kem_control #(
-      .HasKeygen(HasKeygen),
-      .HasEncap (HasEncap),
-      .HasDecap (HasDecap)
-  ) u_control (
-      .clk_i,
-      .rst_ni,
-      .command_valid_i(command_valid),
-      .command_i(command),
-      .confirm_i(command_confirm),
-      .units_idle_i(&{
-        input_idle, output_idle, store_idle, keygen_idle, encap_idle, decap_idle, session_idle
-      }),
-      .faults_i(faults),
-      .retry_i(keygen_retry || encap_retry),
-      .operation_o(operation),
-      .confirm_o(confirm),
-      .start_o(start),
-      .reset_streams_o(reset_streams),
-      .reset_exchange_o(reset_exchange),
-      .reset_key_o(reset_key),
-      .reset_keygen_o(reset_keygen),
-      .status_o(status),
-      .retries_o(retries)
-  );
-
-  assign idle_o = !status.busy;
+  assign units_idle = &{store_idle, keygen_idle, export_idle, encap_idle, decap_idle, session_idle};
   assign faults.padding = key_padding || ciphertext_padding;
+  assign faults.entropy_stuck = seed_stuck || samples_stuck;
   assign generating = HasKeygen && operation == Generate;
   assign encapsulating = HasEncap && operation == Encapsulate;
   assign decapsulating = HasDecap && operation == Decapsulate;
   assign loading = HasDecap && operation == LoadKey;
-  assign exporting = HasKeygen && operation == ExportSeed;
-
-  // The streams.
-
-  logic in_valid, key_ready, seed_ready, ciphertext_ready;
-  logic [InputBits-1:0] in_word;
-  logic [7:0] in_byte;
-  logic [LengthBits-1:0] last_byte;
-
-  always_comb begin
-    if (encapsulating) last_byte = LengthBits'(PublicKeyBytes - 1);
-    else if (loading) last_byte = LengthBits'(SecretKeyBytes - 1);
-    else if (generating) last_byte = LengthBits'(SeedBytes - 1);
-    else if (confirm) last_byte = LengthBits'(SyndromeBytes + ConfirmationBytes - 1);
-    else last_byte = LengthBits'(SyndromeBytes - 1);
-  end
-
-  goppa_kem_input #(
-      .WordBits  (InputBits),
-      .LengthBits(LengthBits)
-  ) u_input (
-      .clk_i,
-      .rst_ni      (rst_ni && !reset_streams),
-      .idle_o      (input_idle),
-      .start_i     (start && !exporting),
-      .last_byte_i (last_byte),
-      .discard_i   (reset_exchange),
-      .short_o     (faults.short_input),
-      .long_o      (faults.long_input),
-      .tvalid_i    (in_tvalid_i),
-      .tready_o    (in_tready_o),
-      .tdata_i     (in_tdata_i),
-      .tkeep_i     (in_tkeep_i),
-      .tlast_i     (in_tlast_i),
-      .valid_o     (in_valid),
-      .word_ready_i(key_ready),
-      .word_o      (in_word),
-      .byte_ready_i(loading || generating && seed_ready || decapsulating && ciphertext_ready),
-      .byte_o      (in_byte)
-  );
-
-  logic public_valid, public_ready, public_last, out_byte_ready;
-  logic export_valid, export_last, result_valid, result_last;
-  logic [BlockBits-1:0] public_word;
-  logic [7:0] export_byte, result_byte;
-
-  goppa_kem_output #(
-      .WordBits(BlockBits)
-  ) u_output (
-      .clk_i,
-      .rst_ni      (rst_ni && !reset_streams),
-      .idle_o      (output_idle),
-      .word_valid_i(public_valid),
-      .word_ready_o(public_ready),
-      .word_i      (public_word),
-      .word_last_i (public_last),
-      .byte_valid_i(export_valid || result_valid),
-      .byte_ready_o(out_byte_ready),
-      .byte_i      (exporting ? export_byte : result_byte),
-      .byte_last_i (exporting ? export_last : result_last),
-      .tvalid_o    (out_tvalid_o),
-      .tready_i    (out_tready_i),
-      .tdata_o     (out_tdata_o),
-      .tkeep_o     (out_tkeep_o),
-      .tlast_o     (out_tlast_o)
-  );
+  assign exporting = HasExport && operation inside {ExportSeed, ExportKey};
+  assign in_byte_ready = loading || generating && seed_ready || decapsulating && ciphertext_ready;
 
   // The hash. Each of its two users drives zeros while it is idle.
 
@@ -246,19 +188,27 @@ module goppa_kem #(
   // The secret key.
 
   logic key_write, s_write;
-  logic [KeyAddressBits-1:0] key_write_address, keygen_address, decap_address;
-  logic [SAddressBits-1:0] s_write_address, s_read_address;
+  logic [KeyAddressBits-1:0] key_write_address, keygen_address, export_address, key_read_address;
+  logic [index_bits(ceil_div(N + T, KeyLanes))-1:0] decap_address;
+  logic [SAddressBits-1:0] s_write_address, session_s_address, export_s_address;
   logic [M-1:0] key_write_data, key_read_data;
+  logic [KeyLanes-1:0][M-1:0] key_read_lanes;
   logic [31:0] s_write_data, s_read_data;
+
+  // Each drives zeros while it is idle.
+  assign key_read_address =
+      keygen_address | export_address | KeyAddressBits'(KeyLanes * decap_address);
 
   if (HasKeygen || HasDecap) begin : g_store
     goppa_key_store #(
         .M(M),
         .N(N),
-        .T(T)
+        .T(T),
+        .WholeOrdering(HasExport),
+        .Lanes(KeyLanes)
     ) u_store (
         .clk_i,
-        .rst_ni             (rst_ni && !reset_key),
+        .rst_ni             (rst_ni && !resets.key),
         .idle_o             (store_idle),
         .load_i             (start && loading),
         .byte_valid_i       (in_valid),
@@ -266,48 +216,73 @@ module goppa_kem #(
         .key_write_i        (key_write),
         .key_write_address_i(key_write_address),
         .key_write_data_i   (key_write_data),
-        .key_read_address_i (generating ? keygen_address : decap_address),
+        .key_read_address_i (key_read_address),
         .key_read_data_o    (key_read_data),
+        .key_read_lanes_o   (key_read_lanes),
         .s_write_i          (s_write),
         .s_write_address_i  (s_write_address),
         .s_write_data_i     (s_write_data),
-        .s_read_address_i   (s_read_address),
+        .s_read_address_i   (session_s_address | export_s_address),
         .s_read_data_o      (s_read_data)
     );
   end else begin : g_no_store
     logic unused;
-    assign unused = ^{reset_key, in_byte, key_write, key_write_address, key_write_data, s_write,
-        s_write_address, s_write_data, keygen_address, decap_address, s_read_address};
-    assign {store_idle, key_read_data, s_read_data} = {1'b1, M'(0), 32'b0};
+    assign unused = ^{resets.key, in_byte, key_write, key_write_address, key_write_data, s_write,
+        s_write_address, s_write_data, key_read_address, session_s_address, export_s_address};
+    assign store_idle = 1'b1;
+    assign {key_read_data, key_read_lanes, s_read_data} = '0;
   end
 
   // Key generation.
 
   if (HasKeygen) begin : g_keygen
     logic keygen_rst_n, seed_word_valid, seed_word_ready, unused_done, unused_has_seed;
-    logic export_word_valid, export_word_ready, export_word_last;
-    logic [31:0] seed_word, export_word;
+    logic kept_valid, kept_ready, unused_last;
+    logic [31:0] seed_word, kept_word;
+    logic [63:0] pivots;
 
-    assign keygen_rst_n = rst_ni && !reset_keygen;
+    assign keygen_rst_n = rst_ni && !resets.keygen;
 
-    goppa_seed_words u_seed (
+    goppa_seed_input u_seed (
         .clk_i,
         .rst_ni      (keygen_rst_n),
+        .stuck_o     (seed_stuck),
         .byte_valid_i(in_valid && generating),
         .byte_ready_o(seed_ready),
         .byte_i      (in_byte),
         .word_valid_o(seed_word_valid),
         .word_ready_i(seed_word_ready),
-        .word_o      (seed_word),
-        .word_valid_i(export_word_valid),
-        .word_ready_o(export_word_ready),
-        .word_i      (export_word),
-        .word_last_i (export_word_last),
-        .byte_valid_o(export_valid),
-        .byte_ready_i(out_byte_ready),
-        .byte_o      (export_byte),
-        .byte_last_o (export_last)
+        .word_o      (seed_word)
     );
+
+    if (HasExport) begin : g_export
+      goppa_key_export #(
+          .M(M),
+          .N(N),
+          .T(T)
+      ) u_export (
+          .clk_i,
+          .rst_ni       (keygen_rst_n),
+          .idle_o       (export_idle),
+          .start_i      (start && exporting),
+          .whole_i      (operation == ExportKey),
+          .seed_valid_i (kept_valid),
+          .seed_ready_o (kept_ready),
+          .seed_i       (kept_word),
+          .pivots_i     (pivots),
+          .key_address_o(export_address),
+          .key_data_i   (key_read_data),
+          .s_address_o  (export_s_address),
+          .s_data_i     (s_read_data),
+          .byte_o       (exported),
+          .ready_i      (out_byte_ready)
+      );
+    end else begin : g_no_export
+      logic unused;
+      assign unused = ^{kept_valid, kept_word, pivots};
+      assign export_idle = 1'b1;
+      assign {kept_ready, exported, export_address, export_s_address} = '0;
+    end
 
     goppa_keygen #(
         .M              (M),
@@ -315,23 +290,28 @@ module goppa_kem #(
         .T              (T),
         .Systemizer     (Systemizer),
         .BlockBits      (BlockBits),
-        .PolynomialLanes(PolynomialLanes)
+        .PolynomialLanes(PolynomialLanes),
+        .Movable        (32),
+        .WholeOrdering  (HasExport)
     ) u_keygen (
         .clk_i,
         .rst_ni             (keygen_rst_n),
         .idle_o             (keygen_idle),
         .start_i            (start && generating),
+        .moves_pivots_i     (flagged),
         .retry_o            (keygen_retry),
         .done_o             (unused_done),
         .seed_valid_i       (seed_word_valid),
         .seed_ready_o       (seed_word_ready),
         .seed_i             (seed_word),
         .has_seed_o         (unused_has_seed),
+        .forget_i           (forget),
+        .pivots_o           (pivots),
         .export_i           (start && exporting),
-        .export_valid_o     (export_word_valid),
-        .export_ready_i     (export_word_ready),
-        .export_o           (export_word),
-        .export_last_o      (export_word_last),
+        .export_valid_o     (kept_valid),
+        .export_ready_i     (kept_ready),
+        .export_o           (kept_word),
+        .export_last_o      (unused_last),
         .hash_clear_o       (keygen_clear),
         .absorb_valid_o     (keygen_hash.absorb_valid),
         .absorb_ready_i     (absorb_ready),
@@ -355,10 +335,11 @@ module goppa_kem #(
     );
   end else begin : g_no_keygen
     logic unused;
-    assign unused = ^{reset_keygen, public_ready};
-    assign keygen_idle = 1'b1;
+    assign unused = ^{resets.keygen, forget, exporting, public_ready, key_read_data};
+    assign {keygen_idle, export_idle} = '1;
     assign {keygen_retry, seed_ready, keygen_clear, keygen_hash, keygen_address} = '0;
-    assign {export_valid, export_byte, export_last, public_valid, public_word, public_last} = '0;
+    assign {exported, export_address, export_s_address} = '0;
+    assign {seed_stuck, public_valid, public_word, public_last} = '0;
     assign {key_write, key_write_address, key_write_data} = '0;
     assign {s_write, s_write_address, s_write_data} = '0;
   end
@@ -369,7 +350,7 @@ module goppa_kem #(
   logic verdict_valid, verdict_ready, decoded;
   logic [7:0] drawn_error, decoded_error, syndrome;
 
-  assign exchange_rst_n = rst_ni && !reset_exchange;
+  assign exchange_rst_n = rst_ni && !resets.exchange;
 
   if (HasEncap) begin : g_encap
     logic unused_high_bits;
@@ -386,8 +367,9 @@ module goppa_kem #(
         .idle_o          (encap_idle),
         .start_i         (start && encapsulating),
         .retry_o         (encap_retry),
-        .stuck_o         (faults.entropy_stuck),
+        .stuck_o         (samples_stuck),
         .padding_o       (key_padding),
+        .blank_o         (faults.blank_key),
         .sample_valid_i  (entropy_tvalid_i),
         .sample_ready_o  (entropy_tready_o),
         .sample_i        (entropy_tdata_i[M-1:0]),
@@ -402,26 +384,29 @@ module goppa_kem #(
     );
   end else begin : g_no_encap
     logic unused;
-    assign unused = ^{entropy_tvalid_i, entropy_tdata_i, in_word};
+    assign unused = ^{entropy_tvalid_i, entropy_tdata_i, in_word, encapsulating};
     assign encap_idle = 1'b1;
-    assign {encap_retry, faults.entropy_stuck, key_padding, entropy_tready_o, key_ready} = '0;
+    assign {encap_retry, samples_stuck, faults.blank_key, key_padding} = '0;
+    assign {entropy_tready_o, key_ready} = '0;
     assign {drawn_valid, drawn_error, syndrome_valid, syndrome} = '0;
   end
 
   if (HasDecap) begin : g_decap
     goppa_decap #(
-        .M       (M),
-        .N       (N),
-        .T       (T),
-        .BlockLen(BlockLen)
+        .M        (M),
+        .N        (N),
+        .T        (T),
+        .BlockLen (BlockLen),
+        .CosetBits(CosetBits)
     ) u_decap (
         .clk_i,
         .rst_ni            (exchange_rst_n),
         .idle_o            (decap_idle),
         .start_i           (start && decapsulating),
+        .prepare_i         (prepare),
         .padding_o         (ciphertext_padding),
         .key_address_o     (decap_address),
-        .key_data_i        (key_read_data),
+        .key_data_i        (key_read_lanes),
         .ciphertext_valid_i(in_valid),
         .ciphertext_ready_o(ciphertext_ready),
         .ciphertext_i      (in_byte),
@@ -434,7 +419,7 @@ module goppa_kem #(
     );
   end else begin : g_no_decap
     logic unused;
-    assign unused = ^{key_read_data, verdict_ready};
+    assign unused = ^{key_read_lanes, prepare, verdict_ready};
     assign decap_idle = 1'b1;
     assign {ciphertext_padding, decap_address, ciphertext_ready} = '0;
     assign {decoded_valid, decoded_error, verdict_valid, decoded} = '0;
@@ -450,7 +435,7 @@ module goppa_kem #(
         .idle_o            (session_idle),
         .start_i           (start && (encapsulating || decapsulating)),
         .decapsulate_i     (decapsulating),
-        .confirm_i         (confirm),
+        .confirm_i         (flagged),
         .error_valid_i     (drawn_valid || decoded_valid),
         .error_ready_o     (error_ready),
         .error_i           (drawn_error | decoded_error),
@@ -459,7 +444,7 @@ module goppa_kem #(
         .verdict_valid_i   (verdict_valid),
         .verdict_ready_o   (verdict_ready),
         .decoded_i         (decoded),
-        .s_address_o       (s_read_address),
+        .s_address_o       (session_s_address),
         .s_data_i          (s_read_data),
         .hash_clear_o      (session_clear),
         .absorb_valid_o    (session_hash.absorb_valid),
@@ -469,25 +454,24 @@ module goppa_kem #(
         .squeeze_valid_i   (squeeze_valid),
         .squeeze_ready_o   (session_hash.squeeze_ready),
         .squeeze_i         (squeezed),
-        .result_valid_o    (result_valid),
+        .result_valid_o    (result.valid),
         .result_ready_i    (out_byte_ready),
-        .result_o          (result_byte),
-        .result_last_o     (result_last)
+        .result_o          (result.data),
+        .result_last_o     (result.last)
     );
   end else begin : g_no_session
     logic unused;
     assign unused = ^{exchange_rst_n, drawn_valid, drawn_error, decoded_valid, decoded_error,
-        syndrome_valid, syndrome, verdict_valid, decoded, s_read_data, error_ready};
+        syndrome_valid, syndrome, verdict_valid, decoded, s_read_data, error_ready, out_byte_ready};
     assign {session_idle, session_clear} = '1;
-    assign {error_ready, verdict_ready, s_read_address, session_hash} = '0;
-    assign {result_valid, result_byte, result_last} = '0;
+    assign {error_ready, verdict_ready, session_s_address, session_hash, result} = '0;
   end
 
   goppa_stream_rule #(
       .Width(BlockBits + BlockBits / 8 + 1)
   ) u_output_rule (
       .clk_i,
-      .rst_ni (rst_ni && !reset_streams),
+      .rst_ni,
       .valid_i(out_tvalid_o),
       .ready_i(out_tready_i),
       .data_i ({out_tlast_o, out_tkeep_o, out_tdata_o})

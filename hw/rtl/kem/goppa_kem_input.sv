@@ -4,6 +4,7 @@
 //
 // A beat is checked before any of it is handed on, so no unit gets the last byte of a bad packet.
 // The rest of such a packet is discarded, which keeps the next command in step with the stream.
+// So is the rest of one that a wipe cuts, but nothing waits for that, and the next start ends it.
 module goppa_kem_input #(
     parameter int WordBits   = 256,
     parameter int LengthBits = 21
@@ -11,6 +12,9 @@ module goppa_kem_input #(
     input  logic clk_i,
     input  logic rst_ni,
     output logic idle_o,
+    input  logic wipe_i,
+    // A packet that a wipe cut has yet to end.
+    output logic cut_o,
 
     input  logic                  start_i,
     // The packet's length in bytes, less one.
@@ -37,13 +41,14 @@ module goppa_kem_input #(
   localparam int LaneBits = $clog2(Lanes);
 
   // Open from the start until TLAST.
-  logic open_q, discarding_q, expects_last_q, holds_last_q;
+  logic open_q, discarding_q, wiped_q, expects_last_q, holds_last_q;
   logic [LengthBits-LaneBits-1:0] beats_left_q;
   logic [LaneBits-1:0] lane_q, last_lane_q;
   logic [Lanes-1:0] expected;
   logic taking, is_short, is_long, is_used_up;
 
-  assign idle_o = !open_q && !valid_o && !short_o && !long_o;
+  assign cut_o = open_q && wiped_q;
+  assign idle_o = (!open_q || wiped_q) && !valid_o && !short_o && !long_o;
   assign tready_o = open_q && (!valid_o || word_ready_i);
   assign taking = tvalid_i && tready_o;
 
@@ -74,17 +79,19 @@ module goppa_kem_input #(
 
     if (discard_i) {discarding_q, valid_o, lane_q} <= {1'b1, 1'b0, LaneBits'(0)};
     if (start_i) begin
-      {open_q, discarding_q} <= 2'b10;
+      {open_q, discarding_q, wiped_q} <= 3'b100;
       {beats_left_q, last_lane_q} <= last_byte_i;
       expects_last_q <= last_byte_i < LengthBits'(Lanes);
     end
-    if (!rst_ni) begin
-      {open_q, discarding_q, expects_last_q, holds_last_q, valid_o, short_o, long_o} <= '0;
+    if (!rst_ni || wipe_i) begin
+      {discarding_q, wiped_q} <= '1;
+      {expects_last_q, holds_last_q, valid_o, short_o, long_o} <= '0;
       {beats_left_q, lane_q, last_lane_q} <= '0;
     end
+    if (!rst_ni) open_q <= 1'b0;
 
     // A seed or a key must not stay here.
-    if (!open_q && !valid_o) word_o <= '0;
+    if ((!open_q || discarding_q) && !valid_o) word_o <= '0;
     else if (tready_o) word_o <= tdata_i;
   end
 endmodule

@@ -1,39 +1,39 @@
-// The commands and the status of `goppa_kem`. `docs/kem-core.md` describes them.
+// What the modules of `goppa_kem` share. The numbers are `goppa_map_pkg`'s.
 package goppa_kem_pkg;
+  import goppa_map_pkg::*;
 
-  // The value of a command's low byte.
-  typedef enum logic [2:0] {
-    None,
-    Generate,
-    Encapsulate,
-    Decapsulate,
-    LoadKey,
-    ExportSeed,
-    Wipe
+  typedef enum logic [3:0] {
+    None = '0,
+    Generate = 4'(CommandGenerate),
+    Encapsulate = 4'(CommandEncapsulate),
+    Decapsulate = 4'(CommandDecapsulate),
+    LoadKey = 4'(CommandLoadKey),
+    ExportSeed = 4'(CommandExportSeed),
+    Wipe = 4'(CommandWipe),
+    ExportKey = 4'(CommandExportKey),
+    Lock = 4'(CommandLock)
   } operation_e;
 
-  // What can end a command that has started.
+  // What a unit can report, which ends the command.
   typedef struct packed {
+    logic blank_key;
     logic entropy_stuck;
     logic padding;
-    logic long_input;
-    logic short_input;
   } faults_t;
 
+  // Pulses, each for a group of units. Every unit scrubs itself after one.
   typedef struct packed {
-    faults_t faults;
-    logic    no_key;
-    logic    busy;
-    logic    unknown_command;
-  } errors_t;
+    logic exchange;
+    logic key;
+    logic keygen;
+  } resets_t;
 
+  // A stream of bytes towards the output.
   typedef struct packed {
-    errors_t    errors;
-    logic [4:0] reserved;
-    logic       has_seed;
-    logic       has_key;
-    logic       busy;
-  } status_t;
+    logic       valid;
+    logic       last;
+    logic [7:0] data;
+  } byte_t;
 
   // What a user of `goppa_shake256` drives.
   typedef struct packed {
@@ -42,5 +42,14 @@ package goppa_kem_pkg;
     logic       absorb_last;
     logic       squeeze_ready;
   } hash_request_t;
+
+  // `value` in the field of a register that `mask` covers.
+  function automatic logic [31:0] in_field(logic [31:0] mask, int value);
+    return (mask & -mask) * value;
+  endfunction
+
+  function automatic logic [31:0] flag_if(logic is_set, logic [31:0] mask);
+    return is_set ? mask : '0;
+  endfunction
 
 endpackage

@@ -29,19 +29,15 @@ module goppa_kem_registers #(
     // `None` stands for every word that is no command.
     output logic                      command_valid_o,
     output goppa_kem_pkg::operation_e command_o,
-    output logic                      confirm_o,
+    // Whether it has its one flag: `pc`, or `f` to generate.
+    output logic                      flagged_o,
 
-    input goppa_kem_pkg::status_t       status_i,
-    input logic                   [7:0] retries_i
+    input logic [31:0] status_i,
+    input logic [ 7:0] retries_i
 );
   import goppa_kem_pkg::*;
+  import goppa_map_pkg::*;
 
-  localparam logic [4:0] CommandAddress = 5'h00;
-  localparam logic [4:0] StatusAddress = 5'h04;
-  localparam logic [4:0] RetriesAddress = 5'h08;
-  localparam logic [4:0] SizeAddress = 5'h0c;
-  localparam logic [4:0] FeaturesAddress = 5'h10;
-  localparam logic [31:0] ConfirmFlag = 32'h100;
   localparam logic [1:0] Okay = 2'b00;
   localparam logic [1:0] SlaveError = 2'b10;
 
@@ -49,9 +45,10 @@ module goppa_kem_registers #(
 
   assign axil_wready_o = axil_awready_o;
   assign is_offered = axil_awvalid_i && axil_wvalid_i;
-  assign is_command = axil_awaddr_i == CommandAddress && &axil_wstrb_i;
-  assign is_known = axil_wdata_i <= 32'(Wipe) ||
-      axil_wdata_i inside {ConfirmFlag | 32'(Encapsulate), ConfirmFlag | 32'(Decapsulate)};
+  assign is_command = 32'(axil_awaddr_i) == AtCommand && &axil_wstrb_i;
+  assign is_known = axil_wdata_i <= CommandLock || axil_wdata_i inside {
+    FlagF | CommandGenerate, FlagPc | CommandEncapsulate, FlagPc | CommandDecapsulate
+  };
 
   always_ff @(posedge clk_i) begin
     axil_awready_o  <= rst_ni && is_offered && !axil_awready_o && !axil_bvalid_o;
@@ -59,8 +56,8 @@ module goppa_kem_registers #(
     command_valid_o <= rst_ni && axil_awready_o && is_command;
     if (axil_awready_o) begin
       axil_bresp_o <= is_command ? Okay : SlaveError;
-      command_o <= is_known ? operation_e'(axil_wdata_i[2:0]) : None;
-      confirm_o <= (axil_wdata_i & ConfirmFlag) != '0;
+      command_o <= is_known ? operation_e'(axil_wdata_i[3:0]) : None;
+      flagged_o <= (axil_wdata_i & (FlagF | FlagPc)) != '0;
     end
   end
 
@@ -70,11 +67,11 @@ module goppa_kem_registers #(
     axil_rvalid_o <= rst_ni && (axil_rvalid_o ? !axil_rready_i : axil_arvalid_i);
     if (axil_arvalid_i && axil_arready_o) begin
       axil_rresp_o <= Okay;
-      unique case (axil_araddr_i)
-        StatusAddress: axil_rdata_o <= 32'(status_i);
-        RetriesAddress: axil_rdata_o <= 32'(retries_i);
-        SizeAddress: axil_rdata_o <= Size;
-        FeaturesAddress: axil_rdata_o <= Features;
+      unique case (32'(axil_araddr_i))
+        AtStatus: axil_rdata_o <= status_i;
+        AtRetries: axil_rdata_o <= 32'(retries_i);
+        AtSize: axil_rdata_o <= Size;
+        AtFeatures: axil_rdata_o <= Features;
         default: {axil_rresp_o, axil_rdata_o} <= {SlaveError, 32'b0};
       endcase
     end

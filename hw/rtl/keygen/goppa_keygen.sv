@@ -1,10 +1,10 @@
-// The specification's SeededKeyGen for the sets without f. An attempt expands the seed, finds the
+// The specification's SeededKeyGen. An attempt expands the seed, finds the
 // support and g side by side, and then lets `goppa_public_key` systemize. A failed attempt is
 // followed by one from the next seed.
 // Latency: in `docs/hardware-keygen.md`. It depends only on the verdicts and on stalls.
 //
 // A reset of one cycle, at any time, scrubs every register and memory in here. So does a success,
-// but for its seed. The key's two memories and the hash belong to the parent, which must clear them
+// but for its seed and pivots. The key's two memories and the hash belong to the parent, which must clear them
 // when it resets this module.
 module goppa_keygen #(
     parameter  int M               = 12,
@@ -15,7 +15,12 @@ module goppa_keygen #(
     parameter  int BlockBits       = 64,
     // Multipliers for g, from 1 to T. It takes about 2 T^2 ceil(T / PolynomialLanes) cycles.
     parameter  int PolynomialLanes = 22,
-    localparam int KeyAddressBits  = goppa_pkg::index_bits(N + T),
+    // `goppa_public_key`'s too.
+    parameter  int Movable         = 0,
+    // Whether the field elements beyond the support are written too, after g.
+    parameter  bit WholeOrdering   = 0,
+    localparam int Window          = goppa_pkg::larger(1, 2 * Movable),
+    localparam int KeyAddressBits  = goppa_pkg::index_bits((WholeOrdering ? 2 ** M : N) + T),
     localparam int SAddressBits    = goppa_pkg::index_bits(goppa_pkg::ceil_div(N, 32))
 ) (
     input logic clk_i,
@@ -25,6 +30,8 @@ module goppa_keygen #(
     output logic idle_o,
     // A pulse while idle: take a seed and make a key.
     input  logic start_i,
+    // Whether the key is of an `f` set. It holds until the end.
+    input  logic moves_pivots_i,
     // A pulse for each failed attempt.
     output logic retry_o,
     // A pulse after the public key's last word and the scrubbing. `idle_o` rises in the next cycle.
@@ -37,12 +44,16 @@ module goppa_keygen #(
 
     // From a success to the next start or reset, its seed is kept. Then a pulse of `export_i` while
     // idle sends it in the same form. `export_o` is 0 at all other times.
-    output logic        has_seed_o,
-    input  logic        export_i,
-    output logic        export_valid_o,
-    input  logic        export_ready_i,
-    output logic [31:0] export_o,
-    output logic        export_last_o,
+    output logic              has_seed_o,
+    // While idle, erases the seed and the pivots.
+    input  logic              forget_i,
+    // The secret key's mask of pivots, for as long as the seed is kept.
+    output logic [Window-1:0] pivots_o,
+    input  logic              export_i,
+    output logic              export_valid_o,
+    input  logic              export_ready_i,
+    output logic [      31:0] export_o,
+    output logic              export_last_o,
 
     // To a `goppa_shake256`, which is cleared before and after each use. All are 0 while idle.
     output logic        hash_clear_o,
@@ -72,6 +83,8 @@ module goppa_keygen #(
     output logic [BlockBits-1:0] public_o,
     output logic                 public_last_o
 );
+  localparam logic [Window-1:0] Unmoved = ~({Window{1'b1}} << Movable);
+
   typedef enum logic [2:0] {
     Scrub,
     Idle,
@@ -87,13 +100,14 @@ module goppa_keygen #(
   // Two ordering words were equal, or g is too short. Which of them is not shown.
   logic   failed_q;
 
-  logic expansion_idle, ordering_idle, polynomial_idle, public_idle, code_idle, starting;
+  logic expansion_idle, ordering_idle, polynomial_idle, public_idle, code_idle, starting, forgets;
   logic ordering_valid, coefficient_valid;
   logic [31:0] expanded;
 
   assign code_idle = expansion_idle && ordering_idle && polynomial_idle;
   assign idle_o = phase_q == Idle && expansion_idle;
   assign starting = idle_o && start_i;
+  assign forgets = idle_o && forget_i;
   assign retry_o = phase_q == Retry && code_idle;
   assign done_o = phase_q == Finish && code_idle && public_idle;
   assign s_data_o = expanded;
@@ -108,7 +122,8 @@ module goppa_keygen #(
       .idle_o             (expansion_idle),
       .start_i            (starting),
       .retry_i            (retry_o),
-      .export_i           (idle_o && has_seed_o && export_i),
+      .export_i           (idle_o && has_seed_o && !forget_i && export_i),
+      .drop_seed_i        (forgets),
       .drop_next_i        (phase_q == Finish),
       .seed_valid_i,
       .seed_ready_o,
@@ -173,11 +188,23 @@ module goppa_keygen #(
       .too_short_o    (too_short)
   );
 
+  logic [goppa_pkg::index_bits(N + T)-1:0] read_address, moved_address;
+  logic [Window-1:0] pivots;
+  logic [M-1:0] moved;
+  logic moved_valid, in_support;
+
+  assign in_support = int'(rank) < N;
+  assign key_read_address_o = KeyAddressBits'(read_address);
+
   always_ff @(posedge clk_i) begin
-    key_write_o <= rst_ni && (goppa_valid || support_valid && int'(rank) < N);
-    key_write_address_o <= goppa_valid ? KeyAddressBits'(N + int'(degree)) : KeyAddressBits'(rank);
+    key_write_o <= rst_ni &&
+        (goppa_valid || moved_valid || support_valid && (in_support || WholeOrdering));
+    if (goppa_valid) key_write_address_o <= KeyAddressBits'(N + int'(degree));
+    else if (moved_valid) key_write_address_o <= KeyAddressBits'(moved_address);
+    else if (in_support || !WholeOrdering) key_write_address_o <= KeyAddressBits'(rank);
+    else key_write_address_o <= KeyAddressBits'(T + int'(rank));
     // Each is 0 unless it is valid.
-    key_write_data_o <= goppa | support;
+    key_write_data_o <= goppa | support | moved;
   end
 
   logic public_start, public_done, singular;
@@ -189,20 +216,26 @@ module goppa_keygen #(
       .N         (N),
       .T         (T),
       .Systemizer(Systemizer),
-      .BlockBits (BlockBits)
+      .BlockBits (BlockBits),
+      .Movable   (Movable)
   ) u_public_key (
       .clk_i,
       .rst_ni,
-      .idle_o       (public_idle),
-      .start_i      (public_start),
-      .done_o       (public_done),
-      .singular_o   (singular),
-      .key_address_o(key_read_address_o),
-      .key_data_i   (key_read_data_i),
-      .key_valid_o  (public_valid_o),
-      .key_ready_i  (public_ready_i),
-      .key_o        (public_o),
-      .key_last_o   (public_last_o)
+      .idle_o             (public_idle),
+      .start_i            (public_start),
+      .moves_pivots_i,
+      .done_o             (public_done),
+      .singular_o         (singular),
+      .pivots_o           (pivots),
+      .key_address_o      (read_address),
+      .key_data_i         (key_read_data_i),
+      .key_write_o        (moved_valid),
+      .key_write_address_o(moved_address),
+      .key_write_data_o   (moved),
+      .key_valid_o        (public_valid_o),
+      .key_ready_i        (public_ready_i),
+      .key_o              (public_o),
+      .key_last_o         (public_last_o)
   );
 
   always_ff @(posedge clk_i) begin
@@ -219,7 +252,9 @@ module goppa_keygen #(
     if (!rst_ni) phase_q <= Scrub;
 
     failed_q   <= rst_ni && !retry_o && (failed_q || duplicate || too_short);
-    has_seed_o <= rst_ni && !starting && (has_seed_o || done_o);
+    has_seed_o <= rst_ni && !starting && !forgets && (has_seed_o || done_o);
+    if (!rst_ni || starting || forgets) pivots_o <= '0;
+    else if (public_done && !singular) pivots_o <= moves_pivots_i ? pivots : Unmoved;
   end
 
   always_ff @(posedge clk_i) begin

@@ -18,7 +18,8 @@ module goppa_seed_expansion #(
     input  logic start_i,
     input  logic retry_i,
     input  logic export_i,
-    // Zeroes the next seed.
+    // Zero the seed, and the next one.
+    input  logic drop_seed_i,
     input  logic drop_next_i,
 
     input  logic        seed_valid_i,
@@ -133,7 +134,7 @@ module goppa_seed_expansion #(
     if (!rst_ni || step && is_last) count_q <= '0;
     else if (step) count_q <= count_q + 1'b1;
 
-    if (!rst_ni) seed_q <= '0;
+    if (!rst_ni || drop_seed_i) seed_q <= '0;
     else if (step && turns_seed) begin
       seed_q <= {
         phase_q == TakeSeed ? seed_i : phase_q == TakeNext ? next_q[0] : seed_q[0],

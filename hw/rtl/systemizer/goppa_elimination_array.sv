@@ -18,9 +18,12 @@ module goppa_elimination_array
     parameter int Stages      = 32,
     // Stages at work in the last phase. The others only delay its rows.
     parameter int LastPivots  = Stages,
+    // The same in a probe, which must begin and end with the array empty.
+    parameter int ProbePivots = LastPivots,
     parameter bit Substitutes = 1
 ) (
     input logic clk_i,
+    input logic probes_i,
 
     input  command_t              command_i,
     input  logic     [Stages-1:0] row_i,
@@ -85,7 +88,7 @@ module goppa_elimination_array
       .bits_o(last_phase)
   );
 
-  assign spare = last_phase & ({Stages{1'b1}} << LastPivots);
+  assign spare = last_phase & (probes_i ? ~row_t'(0) << ProbePivots : ~row_t'(0) << LastPivots);
   assign decision = search & diagonal | ~search & (substitute & upper_i | ~substitute & log_i);
   assign exchange = load | spare | decision & ~has_pivot_q;
 

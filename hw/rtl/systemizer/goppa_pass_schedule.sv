@@ -4,6 +4,9 @@
 // Left block c replays phases 0 to c - 1 and searches in phase c. A right block replays every
 // phase; under DPEA it then substitutes back, from the last phase down to phase 1.
 //
+// A probe eliminates forward on all columns but the last `Movable` of the square part. Its right
+// blocks are the window of twice as many columns that follows.
+//
 // A pass reads rows from index 0 on. It lasts a cycle a row, but at least one round trip, since the
 // next pass reads its results. A block ends one round trip after its last row. Only between blocks
 // does anything wait.
@@ -15,11 +18,14 @@ module goppa_pass_schedule
     parameter  int N          = 3488,
     parameter  int Stages     = 32,
     parameter  int Systemizer = Spea,
+    parameter  int Movable    = 0,
     parameter  int ColumnBits = index_bits(N),
     localparam int RowBits    = index_bits(Rows)
 ) (
     input logic clk_i,
     input logic rst_ni,
+    // It may change only during reset.
+    input logic probes_i,
 
     // The next block: its first column, whether it can start, and that it does.
     output logic [ColumnBits-1:0] column_o,
@@ -30,6 +36,7 @@ module goppa_pass_schedule
     output logic running_o,
     output logic is_left_o,
     output logic block_ends_o,
+    output logic finished_o,
 
     // This cycle's row, if there is one. It is fresh in a block's first pass.
     output logic                   is_row_o,
@@ -44,11 +51,13 @@ module goppa_pass_schedule
 );
   localparam int LeftBlocks = ceil_div(Rows, Stages);
   localparam int RightBlocks = ceil_div(N - Rows, Stages);
+  localparam int ProbeBlocks = ceil_div(Rows - Movable, Stages);
+  localparam int WindowBlocks = ceil_div(2 * Movable, Stages);
   localparam int LastPivots = last_pivots(Rows, Stages);
   localparam int RoundTrip = round_trip(Stages);
   localparam bit Substitutes = Systemizer == Dpea && LeftBlocks > 1;
 
-  typedef logic [index_bits(larger(LeftBlocks, RightBlocks))-1:0] block_t;
+  typedef logic [index_bits(larger(LeftBlocks, larger(RightBlocks, WindowBlocks)))-1:0] block_t;
   typedef logic [index_bits(Rows + RoundTrip)-1:0] count_t;
 
   typedef enum logic [1:0] {
@@ -60,28 +69,33 @@ module goppa_pass_schedule
   } part_e;
 
   part_e part_q, next_part;
-  block_t block_q, phase_q;
+  block_t block_q, phase_q, last_left, last_right;
   // `candidates_q` counts the rows that are not yet pivots.
   count_t cycle_q, length_q, candidates_q, last_cycle_q;
   logic substitutes_q, is_last_pass_q;
-  logic is_forward, is_last_block, is_last_phase, searches, pass_ends;
+  logic is_forward, will_substitute, is_last_block, is_last_phase, searches, pass_ends;
 
   assign is_left_o = part_q inside {Check, LeftAgain};
-  assign is_forward = Systemizer == Dpea || Systemizer == Hea && part_q == Check;
-  assign is_last_block = block_q == block_t'(is_left_o ? LeftBlocks - 1 : RightBlocks - 1);
-  assign is_last_phase = phase_q == block_t'(LeftBlocks - 1);
+  assign finished_o = part_q == Finished;
+  assign last_left = block_t'(probes_i ? ProbeBlocks - 1 : LeftBlocks - 1);
+  assign last_right = block_t'(probes_i ? WindowBlocks - 1 : RightBlocks - 1);
+  assign is_forward = probes_i || Systemizer == Dpea || Systemizer == Hea && part_q == Check;
+  assign will_substitute = Substitutes && !probes_i;
+  assign is_last_block = block_q == (is_left_o ? last_left : last_right);
+  assign is_last_phase = phase_q == last_left;
   assign searches = is_left_o && phase_q == block_q;
-  assign next_part = !is_left_o ? Finished : Systemizer == Hea && is_forward ? LeftAgain : Right;
+  assign next_part = !is_left_o ? Finished :
+      Systemizer == Hea && is_forward && !probes_i ? LeftAgain : Right;
 
-  assign take_o = !running_o && ready_i && part_q != Finished;
+  assign take_o = !running_o && ready_i && !finished_o;
   assign pass_ends = cycle_q == last_cycle_q;
-  assign fails_o = block_ends_o && is_last_block && singular_i &&
+  assign fails_o = block_ends_o && is_last_block && singular_i && !probes_i &&
       part_q == (Systemizer == NoEarlyAbort ? Right : Check);
 
   // These lag a few cycles behind the start of a pass, and no pass is that short.
   always_ff @(posedge clk_i) begin
     if (is_left_o) is_last_pass_q <= searches;
-    else is_last_pass_q <= Substitutes ? substitutes_q && phase_q == 1 : is_last_phase;
+    else is_last_pass_q <= will_substitute ? substitutes_q && phase_q == 1 : is_last_phase;
 
     if (is_last_pass_q) last_cycle_q <= length_q + count_t'(RoundTrip - 1);
     else if (length_q > count_t'(RoundTrip)) last_cycle_q <= length_q - 1'b1;
@@ -107,7 +121,7 @@ module goppa_pass_schedule
       if (substitutes_q) begin
         phase_q  <= phase_q - 1'b1;
         length_q <= length_q - count_t'(is_last_phase ? LastPivots : Stages);
-      end else if (Substitutes && is_last_phase) begin
+      end else if (will_substitute && is_last_phase) begin
         substitutes_q <= 1'b1;
         length_q <= count_t'(Rows);
       end else begin
@@ -125,7 +139,8 @@ module goppa_pass_schedule
       column_o <= '0;
     end else if (take_o) begin
       if (!is_last_block) column_o <= column_o + ColumnBits'(Stages);
-      else column_o <= next_part == Right ? ColumnBits'(Rows) : '0;
+      else if (next_part != Right) column_o <= '0;
+      else column_o <= ColumnBits'(probes_i ? Rows - Movable : Rows);
     end else if (block_ends_o) begin
       block_q <= is_last_block ? '0 : block_q + 1'b1;
       if (is_last_block) part_q <= next_part;

@@ -2,7 +2,7 @@
 
 use crate::{
     code::{Code, Size},
-    field::to_bits,
+    field::{to_bits, to_bytes},
     simulation::Simulation,
 };
 
@@ -17,6 +17,8 @@ pub struct Configuration {
     pub coset_bits: usize,
     /// `Lanes`
     pub lanes: usize,
+    /// `SyndromeBits`
+    pub syndrome_bits: usize,
 }
 
 impl Configuration {
@@ -25,9 +27,9 @@ impl Configuration {
         Self::new(size, 20, 0, 1)
     }
 
-    /// The defaults of `Fast`.
+    /// The defaults of `Fast`, at two bits of the syndrome a cycle.
     pub const fn fast(size: Size) -> Self {
-        Self::new(size, 30, 4, 16)
+        Self::new(size, 40, 4, 16).with_syndrome_bits(2)
     }
 
     /// Any other.
@@ -37,7 +39,14 @@ impl Configuration {
             block_len,
             coset_bits,
             lanes,
+            syndrome_bits: 1,
         }
+    }
+
+    /// The same with another `SyndromeBits`.
+    pub const fn with_syndrome_bits(mut self, bits: usize) -> Self {
+        self.syndrome_bits = bits;
+        self
     }
 
     /// `Fast`
@@ -53,6 +62,7 @@ impl Configuration {
             ("BlockLen", self.block_len),
             ("CosetBits", self.coset_bits),
             ("Lanes", self.lanes),
+            ("SyndromeBits", self.syndrome_bits),
         ]);
         parameters
     }
@@ -169,17 +179,21 @@ impl Decoder {
     pub fn decode_within(&mut self, syndrome: &[bool], cycles: usize) -> Option<Decoding> {
         let Configuration { size, lanes, .. } = self.configuration;
         let (mut timeline, mut error) = (Timeline::default(), Vec::new());
+        // A bit beyond the last must be ignored.
+        let padded = [syndrome, &[true]].concat();
+        let beats = Vec::from_iter(padded.chunks_exact(self.configuration.syndrome_bits));
+        let beats = &beats[..size.r().div_ceil(self.configuration.syndrome_bits)];
         let (mut sent, mut is_offered) = (0, false);
         for cycle in 1..=cycles {
             // Ready comes in bursts, so that the buffer both fills and runs dry.
             let odds = if cycle & 0x100 == 0 { 230 } else { 40 };
             let mut goes = || self.stalls.as_mut().is_none_or(|draw| draw.u8(..) < odds);
-            is_offered = sent < syndrome.len() && (is_offered || goes());
+            is_offered = sent < beats.len() && (is_offered || goes());
             let (takes_error, takes_verdict) = (goes(), goes());
 
             let decoder = &mut self.simulation;
             decoder.set("syndrome_valid_i", is_offered);
-            decoder.set("syndrome_i", syndrome[sent.min(syndrome.len() - 1)]);
+            decoder.set_bytes("syndrome_i", &to_bytes(beats[sent.min(beats.len() - 1)]));
             decoder.set("error_ready_i", takes_error);
             decoder.set("verdict_ready_i", takes_verdict);
             if is_offered && decoder.is("syndrome_ready_o") {
@@ -200,7 +214,7 @@ impl Decoder {
             let is_decoded = decoder.is("decoded_o");
             self.tick();
             if verdict {
-                assert_eq!((sent, error.len()), (size.r(), size.n));
+                assert_eq!((sent, error.len()), (beats.len(), size.n));
                 timeline.verdict = cycle;
                 timeline.idle = cycle + self.wait_until_idle();
                 let error = is_decoded.then_some(error);

@@ -9,11 +9,11 @@ use goppa_hardware::{
 
 /// Cycles to the verdict, as `docs/decoder.md` lists them: the paper's configuration, and the fast.
 const CYCLES: [[usize; 2]; 5] = [
-    [6464, 1899],
-    [9439, 3164],
-    [13377, 4267],
-    [13061, 3911],
-    [14881, 4361],
+    [6464, 1440],
+    [9439, 2411],
+    [13377, 3242],
+    [13061, 2963],
+    [14881, 3336],
 ];
 
 /// Finishes decapsulation around the decoder, for a set without `pc`.

@@ -211,27 +211,33 @@ fn the_weights_are_inverted_stored_and_erased() {
 }
 
 #[test]
-fn the_root_map_answers_each_lane_in_three_cycles() {
+fn the_root_map_answers_each_lane_in_six_cycles() {
     let mut unit = Simulation::new("goppa_root_map", &[("Lanes", 4)]);
     let mut random = Rng::with_seed(6);
-    let cosets = Vec::from_iter((0..512).map(|_| random.u16(..)));
-    hold(&mut unit, "rewind_i", 3);
-    for &roots in &cosets {
-        unit.set("roots_i", roots);
-        hold(&mut unit, "write_i", 1);
-    }
-    let is_root = |&x: &u16| cosets[usize::from(x / 16)] >> (x % 16) & 1 == 1;
-    for _ in 0..1000 {
-        let support = elements(4, &mut random);
-        unit.set_bytes("elements_i", &FIELD.pack(&support));
-        hold(&mut unit, "read_i", 1);
-        for _ in 0..2 {
-            assert!(!unit.is("found_valid_o"));
-            unit.tick();
+    // The list is full in the first two: of neighbours, and of cosets anywhere.
+    for (count, span) in [(119, 119), (119, 512), (3, 512)] {
+        let mut cosets = vec![0; 512];
+        cosets[..count].fill_with(|| random.u16(1..));
+        random.shuffle(&mut cosets[..span]);
+        hold(&mut unit, "rewind_i", 6);
+        for &roots in &cosets {
+            unit.set("roots_i", roots);
+            hold(&mut unit, "write_i", 1);
         }
-        assert!(unit.is("found_valid_o"));
-        let expected = Vec::from_iter(support.iter().map(is_root));
-        assert_eq!(to_bits(unit.bytes("found_o"), 4), expected);
+        let is_root = |&x: &u16| cosets[usize::from(x / 16)] >> (x % 16) & 1 == 1;
+        let mut field = Vec::from_iter(0..1 << 13);
+        random.shuffle(&mut field);
+        for support in field.chunks(4) {
+            unit.set_bytes("elements_i", &FIELD.pack(support));
+            hold(&mut unit, "read_i", 1);
+            for _ in 0..5 {
+                assert!(!unit.is("found_valid_o"));
+                unit.tick();
+            }
+            assert!(unit.is("found_valid_o"));
+            let expected = Vec::from_iter(support.iter().map(is_root));
+            assert_eq!(to_bits(unit.bytes("found_o"), 4), expected);
+        }
     }
 }
 

@@ -10,7 +10,7 @@ use goppa_hardware::{
 
 const QUICK: [Configuration; 2] = [
     Configuration::new(Size::new(4, 16, 3), 3, 0, 1),
-    Configuration::new(Size::new(5, 28, 2), 2, 2, 4),
+    Configuration::new(Size::new(5, 28, 2), 2, 2, 4).with_syndrome_bits(2),
 ];
 
 fn ones(bits: u64) -> Vec<usize> {
@@ -87,6 +87,7 @@ fn the_verdict_is_the_validity_check_on_every_syndrome_of_more_codes() {
         Configuration::new(Size::new(4, 16, 3), 4, 1, 1),
         Configuration::new(Size::new(5, 30, 3), 4, 0, 1),
         Configuration::new(Size::new(5, 32, 3), 1, 3, 8),
+        Configuration::new(Size::new(5, 32, 3), 2, 4, 2).with_syndrome_bits(2),
         Configuration::new(Size::new(6, 48, 2), 3, 1, 2),
     ] {
         try_every_syndrome(configuration, 4);
@@ -162,6 +163,10 @@ fn parameters_that_cannot_work_are_refused_by_name() {
         (Configuration::new(size, 4, 0, 1), "BlockLen must"),
         (Configuration::new(size, 2, 0, 2), "Lanes is 1"),
         (Configuration::new(size, 2, 1, 8), "divides N"),
+        (
+            Configuration::new(size, 2, 0, 1).with_syndrome_bits(2),
+            "SyndromeBits must",
+        ),
     ] {
         let error = model::lint("goppa_decoder", &configuration.parameters()).unwrap_err();
         assert!(error.contains(cause), "{error}");

@@ -12,7 +12,7 @@ const KINDS: [&str; 2] = ["paper", "fast"];
 /// The paper's size, in both configurations.
 const SYNTHESISED: [(&str, &str); 2] = [
     ("6960119-paper", "goppa_decoder"),
-    ("6960119-fast", "goppa_decoder,Fast=1"),
+    ("6960119-fast", "goppa_decoder,Fast=1,SyndromeBits=2"),
 ];
 const ROUTED: (&str, &str) = ("348864-small", "goppa_decoder,M=12,N=3488,T=64,BlockLen=4");
 

@@ -10,7 +10,7 @@ use std::{collections::BTreeMap, env, process::ExitCode};
 use goppa_hardware::{
     code::Size,
     kem::{
-        Core, command,
+        Core,
         design::Design,
         inputs::{Exchange, KeyPair},
     },
@@ -77,7 +77,6 @@ fn exchange(design: Design) -> Figures {
 /// A failed attempt costs what it adds to the wait for the public key's first word.
 fn keygen(design: Design, systemizer: usize) -> Figures {
     let is_default = systemizer == design.get("Systemizer");
-    // The tests build these same models.
     let design = if is_default {
         design
     } else {
@@ -85,19 +84,27 @@ fn keygen(design: Design, systemizer: usize) -> Figures {
     };
     let mut core = Core::new(&design.build(), None);
     let pair = KeyPair::retrying(core.size, 1, 0);
-    let until_first_word = |core: &mut Core, seed: &[u8], retries: usize| {
-        core.bus.send(seed);
-        core.start(command::GENERATE);
+    let until_first_word = |core: &mut Core, pair: &KeyPair| {
+        core.start_generating(pair);
         let cycles = core.run_until(|bus| !bus.partial.is_empty());
-        assert_eq!(core.retries(), retries);
+        assert_eq!(core.retries(), pair.retries);
         cycles
     };
 
-    let retried = until_first_word(&mut core, &pair.seed, 1);
+    let retried = until_first_word(&mut core, &pair);
     core.wipe();
-    let direct = until_first_word(&mut core, pair.last_seed(), 0);
+    let direct = KeyPair::new(core.size, "", pair.last_seed());
+    let direct = until_first_word(&mut core, &direct);
     assert!(core.finish_generating() == pair.public);
-    expectation("keygen", core.cycles, retried - direct, KEYGEN_SUCCESS)
+    let mut figures = expectation("keygen", core.cycles, retried - direct, KEYGEN_SUCCESS);
+
+    let [_, moved] = KeyPair::unmoved_and_moved(core.size);
+    core.generate(&moved);
+    // An `f` attempt fails when two ordering words are equal. That costs less than a whole one.
+    let pairs = 2f64.powi(2 * core.size.m as i32 - 1);
+    let expected = core.cycles as f64 / (-pairs / 2f64.powi(32)).exp();
+    figures.insert("f.keygen.cycles".to_owned(), expected.ceil() as usize);
+    figures
 }
 
 fn main() -> ExitCode {

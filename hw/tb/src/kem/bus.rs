@@ -89,13 +89,10 @@ impl Bus {
         self.beats.len()
     }
 
-    /// Forgets all that is under way on the streams, as a host does around a wipe.
-    pub fn restart_streams(&mut self) {
-        self.beats.clear();
+    /// Forgets the samples that the core did not take.
+    pub fn drop_entropy(&mut self) {
         self.entropy.clear();
-        self.packets.clear();
-        self.partial.clear();
-        (self.offers_beat, self.offers_sample) = (false, false);
+        self.offers_sample = false;
     }
 
     /// Sets the streams' inputs to 0, so that the core's state can be compared.

@@ -18,13 +18,18 @@ impl Design {
         let mut all: BTreeMap<String, _> = serde_json::from_str(text).unwrap();
         let parameters = all.remove(name);
         let design = Self(parameters.unwrap_or_else(|| panic!("no design is named {name}")));
-        design.with("Encap", 1).with("Decap", 1)
+        design.with("Encap", 1).with("Decap", 1).with("Export", 0)
     }
 
     /// The same design with one parameter changed.
     pub fn with(mut self, name: &str, value: usize) -> Self {
         self.0.insert(name.to_owned(), value);
         self
+    }
+
+    /// The same design with the commands that export.
+    pub fn exporting(self) -> Self {
+        self.with("Export", 1)
     }
 
     /// Key generation alone, with this systemizer.

@@ -45,8 +45,10 @@ impl Exchange {
     }
 }
 
-/// A key pair of the library, of the set without a suffix.
+/// A key pair of the library, of a set without `pc`.
 pub struct KeyPair {
+    /// Whether that is the `f` set.
+    pub is_f: bool,
     /// The seed that it was asked for.
     pub seed: Vec<u8>,
     /// The failed attempts from there.
@@ -58,14 +60,15 @@ pub struct KeyPair {
 }
 
 impl KeyPair {
-    /// The key pair of `seed`.
-    pub fn new(size: Size, seed: &[u8]) -> Self {
-        let (public, secret) = size.set("").generate_from_seed(seed).unwrap();
+    /// The key pair of `seed`, for the set with `suffix`.
+    pub fn new(size: Size, suffix: &str, seed: &[u8]) -> Self {
+        let (public, secret) = size.set(suffix).generate_from_seed(seed).unwrap();
         let skipped = size.n / 8 + (4 << size.m) + 2 * size.t;
         let next =
             |seed: &Vec<u8>| Some(shake256(&[&[0x40], seed], skipped + 32).split_off(skipped));
         let mut seeds = std::iter::successors(Some(seed.to_vec()), next);
         Self {
+            is_f: suffix == "f",
             seed: seed.to_vec(),
             retries: (seeds.position(|seed| secret.as_bytes().starts_with(&seed))).unwrap(),
             public: public.as_bytes().to_vec(),
@@ -73,11 +76,29 @@ impl KeyPair {
         }
     }
 
-    /// The first key pair of series `number` that fails `retries` times.
+    fn series(size: Size, suffix: &str, number: u8) -> impl Iterator<Item = Self> {
+        let seeds = (0..=u8::MAX).map(move |index| shake256(&[&[number, index]], 32));
+        seeds.map(move |seed| Self::new(size, suffix, &seed))
+    }
+
+    /// The first key pair of series `number`, without `f`, that fails `retries` times.
     pub fn retrying(size: Size, retries: usize, number: u8) -> Self {
-        let mut all =
-            (0..=u8::MAX).map(|index| Self::new(size, &shake256(&[&[number, index]], 32)));
+        let mut all = Self::series(size, "", number);
         all.find(|pair| pair.retries == retries).unwrap()
+    }
+
+    /// Two `f` keys that need no retry. The first has no pivot to move, and the second several.
+    pub fn unmoved_and_moved(size: Size) -> [Self; 2] {
+        [0..1, 2..33].map(|moved| {
+            let fits = |pair: &Self| moved.contains(&(pair.pivots() >> 32).count_ones());
+            let mut all = Self::series(size, "f", 0).filter(fits);
+            all.find(|pair| pair.retries == 0).unwrap()
+        })
+    }
+
+    /// The secret key's mask of pivots.
+    pub fn pivots(&self) -> u64 {
+        u64::from_le_bytes(self.secret.as_bytes()[32..40].try_into().unwrap())
     }
 
     /// The seed of the attempt that succeeded.

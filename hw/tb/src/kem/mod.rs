@@ -11,6 +11,7 @@ use goppa::SecretKey;
 use crate::{code::Size, simulation::Simulation, systemizer::assemble};
 use bus::Bus;
 use design::Built;
+use inputs::KeyPair;
 
 /// The registers' addresses.
 #[allow(missing_docs)]
@@ -22,7 +23,7 @@ pub mod register {
     pub const FEATURES: u8 = 0x10;
 }
 
-/// The commands, and the flag for the `pc` sets.
+/// The commands, and the flags for the `pc` and `f` sets.
 #[allow(missing_docs)]
 pub mod command {
     pub const GENERATE: u32 = 1;
@@ -31,7 +32,10 @@ pub mod command {
     pub const LOAD_KEY: u32 = 4;
     pub const EXPORT_SEED: u32 = 5;
     pub const WIPE: u32 = 6;
+    pub const EXPORT_KEY: u32 = 7;
+    pub const LOCK: u32 = 8;
     pub const CONFIRM: u32 = 0x100;
+    pub const MOVE_PIVOTS: u32 = 0x200;
 }
 
 /// The bits of the status register.
@@ -40,6 +44,9 @@ pub mod status {
     pub const BUSY: u32 = 1 << 0;
     pub const HAS_KEY: u32 = 1 << 1;
     pub const HAS_SEED: u32 = 1 << 2;
+    pub const LOCKED: u32 = 1 << 3;
+    pub const INPUT_CUT: u32 = 1 << 4;
+    pub const OUTPUT_CUT: u32 = 1 << 5;
     pub const UNKNOWN_COMMAND: u32 = 1 << 8;
     pub const WAS_BUSY: u32 = 1 << 9;
     pub const NO_KEY: u32 = 1 << 10;
@@ -47,7 +54,9 @@ pub mod status {
     pub const LONG_INPUT: u32 = 1 << 12;
     pub const PADDING: u32 = 1 << 13;
     pub const ENTROPY_STUCK: u32 = 1 << 14;
-    pub const ERRORS: u32 = 0x7f << 8;
+    pub const BLANK_KEY: u32 = 1 << 15;
+    pub const EXPORT_LOCKED: u32 = 1 << 16;
+    pub const ERRORS: u32 = 0x1ff << 8;
 }
 
 /// More cycles than any command of the tests takes.
@@ -147,11 +156,17 @@ impl Core {
         self.finish()
     }
 
-    /// Generates a key, and returns the raw public key.
-    pub fn generate(&mut self, seed: &[u8]) -> Vec<u8> {
-        self.bus.send(seed);
-        self.start(command::GENERATE);
-        self.finish_generating()
+    /// Starts to generate `pair` from its seed.
+    pub fn start_generating(&mut self, pair: &KeyPair) {
+        self.bus.send(&pair.seed);
+        self.start(command::GENERATE | (u32::from(pair.is_f) * command::MOVE_PIVOTS));
+    }
+
+    /// Generates `pair` from its seed. The public key and the failed attempts must be its own.
+    pub fn generate(&mut self, pair: &KeyPair) {
+        self.start_generating(pair);
+        assert!(self.finish_generating() == pair.public, "a wrong key");
+        assert_eq!(self.retries(), pair.retries);
     }
 
     /// Waits for the end of a key generation, and returns the raw public key.
@@ -166,6 +181,12 @@ impl Core {
     pub fn export_seed(&mut self) -> Vec<u8> {
         let [seed] = packets(self.order(command::EXPORT_SEED));
         seed
+    }
+
+    /// The raw secret key.
+    pub fn export_key(&mut self) -> Vec<u8> {
+        let [key] = packets(self.order(command::EXPORT_KEY));
+        key
     }
 
     /// Loads a secret key of the library.
@@ -188,13 +209,16 @@ impl Core {
         shared
     }
 
-    /// Abandons whatever runs, and wipes the core.
+    /// Abandons whatever runs, and wipes the core. Both streams go on until their packets end.
     pub fn wipe(&mut self) {
         self.start(command::WIPE);
-        // The streams are reset in the cycle after the write's response.
-        self.bus.cycle();
-        self.bus.restart_streams();
-        let [] = packets(self.finish());
+        self.cycles = self.run_until(|bus| bus.core.is("idle_o"));
+        self.bus.is_blocked = false;
+        self.run_until(|bus| bus.unsent() == 0 && !bus.core.is("out_tvalid_o"));
+        assert!(self.bus.partial.is_empty(), "a packet has no TLAST");
+        assert_eq!(self.status() & !status::LOCKED, 0);
+        self.bus.packets.clear();
+        self.bus.drop_entropy();
     }
 }
 

@@ -65,26 +65,19 @@ fn exchange(core: &mut Core, public: &[u8], secret: &SecretKey, f: &str) {
     }
 }
 
-/// Record 0 of the size's four sets. The core makes one key, and the library the one with `f`.
+/// Record 0 of the size's four sets, with keys that the core makes.
 pub fn record_0(built: &Built) {
     let mut core = Core::new(built, Some(1));
     let (size, (seed, _)) = (core.size, record_seed());
-
-    let public = core.generate(&seed);
-    assert_eq!(sha256(&public), record(size, "")["pk_sha256"]);
-    assert_eq!(core.retries(), KeyPair::new(size, &seed).retries);
-    assert_eq!(core.status(), status::HAS_KEY | status::HAS_SEED);
-    let exported = KeyPair::new(size, &core.export_seed());
-    assert_eq!(exported.retries, 0);
-    let secret = &exported.secret;
-    assert_eq!(sha256(secret.as_bytes()), record(size, "")["sk_sha256"]);
-    exchange(&mut core, &public, secret, "");
-    assert_eq!(core.export_seed(), exported.seed);
-
-    let (public, secret) = size.set("f").generate_from_seed(&seed).unwrap();
-    core.load(&secret);
-    assert_eq!(core.status(), status::HAS_KEY);
-    exchange(&mut core, public.as_bytes(), &secret, "f");
+    for f in ["f", ""] {
+        let pair = KeyPair::new(size, f, &seed);
+        core.generate(&pair);
+        assert_eq!(core.status(), status::HAS_KEY | status::HAS_SEED);
+        assert_eq!(sha256(&pair.public), record(size, f)["pk_sha256"]);
+        assert_eq!(sha256(&core.export_key()), record(size, f)["sk_sha256"]);
+        exchange(&mut core, &pair.public, &pair.secret, f);
+        assert_eq!(core.export_seed(), pair.last_seed());
+    }
 }
 
 pub fn edge_vectors(built: &Built) {
@@ -104,20 +97,20 @@ pub fn edge_vectors(built: &Built) {
 
 fn generates(built: &Built, expected: &KeyPair) {
     let mut core = Core::new(built, Some(3));
-    let design = &built.design;
-    assert!(
-        core.generate(&expected.seed) == expected.public,
-        "{design:?}"
-    );
-    assert_eq!(core.retries(), expected.retries, "{design:?}");
-    assert_eq!(core.export_seed(), expected.last_seed(), "{design:?}");
+    core.generate(expected);
+    let is_right = core.export_key() == expected.secret.as_bytes();
+    assert!(is_right, "{:?}", built.design);
 }
 
-/// Key generation, with a failed attempt, by the two systemizers that `design` does not use.
+/// Key generation by the two systemizers that `design` does not use: with a failed attempt, and
+/// with pivots to move.
 pub fn other_systemizers(design: &Design) {
-    let expected = KeyPair::retrying(design.size(), 1, 0);
+    let retried = KeyPair::retrying(design.size(), 1, 0);
+    let [_, moved] = KeyPair::unmoved_and_moved(design.size());
     for systemizer in (1..=3).filter(|&other| other != design.get("Systemizer")) {
-        generates(&design.clone().generator(systemizer).build(), &expected);
+        let built = design.clone().generator(systemizer).build();
+        generates(&built, &retried);
+        generates(&built, &moved);
     }
 }
 
@@ -141,7 +134,9 @@ fn the_other_systemizers() {
 #[ignore = "slow"]
 fn a_seed_with_two_equal_ordering_words() {
     let size = FAST.design.size();
-    generates(&FAST, &KeyPair::new(size, &edge_keys(size)[0].seed));
+    for f in ["", "f"] {
+        generates(&FAST, &KeyPair::new(size, f, &edge_keys(size)[0].seed));
+    }
 }
 
 #[test]

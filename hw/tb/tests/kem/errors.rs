@@ -1,5 +1,6 @@
 //! Wrong commands and wrong packets: each names its cause, sends nothing and leaves the core usable.
 
+use goppa::PublicKey;
 use goppa_hardware::kem::{
     Core,
     bus::SlaveError,
@@ -30,7 +31,7 @@ fn the_registers_describe_the_design_and_refuse_other_accesses() {
         let written = core.bus.write(address, ENCAPSULATE, strobes);
         assert_eq!((written, core.status()), (Err(SlaveError), 0));
     }
-    for left_out in [GENERATE, DECAPSULATE, LOAD_KEY, EXPORT_SEED] {
+    for left_out in [GENERATE, DECAPSULATE, LOAD_KEY, EXPORT_SEED, EXPORT_KEY] {
         assert_eq!(core.order(left_out), Err(UNKNOWN_COMMAND));
     }
 }
@@ -38,17 +39,19 @@ fn the_registers_describe_the_design_and_refuse_other_accesses() {
 #[test]
 fn a_wrong_command_is_refused_and_disturbs_nothing() {
     let mut core = Core::new(&FAST, Some(6));
-    let pair = KeyPair::new(core.size, &goppa_hardware::key_seed(6));
+    let pair = KeyPair::new(core.size, "f", &goppa_hardware::key_seed(6));
     let exchange = Exchange::retrying(core.size, &pair.public, false, 0, 6);
     assert_eq!(core.order(DECAPSULATE), Err(NO_KEY));
     core.load(&pair.secret);
     assert_eq!(core.order(EXPORT_SEED), Err(NO_KEY));
     for word in [
         0,
-        7,
+        LOCK + 1,
         8 | WIPE,
         CONFIRM | GENERATE,
         CONFIRM | WIPE,
+        MOVE_PIVOTS | DECAPSULATE,
+        MOVE_PIVOTS | LOCK,
         1 << 31 | DECAPSULATE,
     ] {
         assert_eq!(core.order(word), Err(UNKNOWN_COMMAND), "{word:#x}");
@@ -136,7 +139,7 @@ fn a_packet_of_the_wrong_length_is_discarded() {
 }
 
 #[test]
-fn padding_in_a_public_key_and_stuck_entropy_are_reported() {
+fn padding_in_a_public_key_is_reported() {
     let mut core = Core::new(&ENCAPSULATOR, None);
     let size = core.size;
     let (public, _) = size
@@ -155,10 +158,55 @@ fn padding_in_a_public_key_and_stuck_entropy_are_reported() {
         assert_eq!(core.run(ENCAPSULATE | CONFIRM, &padded), Err(PADDING));
     }
 
-    core.bus.entropy.extend(vec![0; 256 * 2 * size.t]);
-    assert_eq!(core.run(ENCAPSULATE, public), Err(ENTROPY_STUCK));
-    assert!(core.bus.entropy.is_empty());
-
     let given = core.encapsulate(public, &exchange.entropy, true);
     assert_eq!(given, [exchange.ciphertext, exchange.shared]);
+}
+
+/// Runs of 0x00 and 0xFF on both sides of each rule's edge. The library says which are blank.
+pub fn blank_keys(built: &Built) {
+    let mut core = Core::new(built, None);
+    let pair = KeyPair::new(core.size, "f", &goppa_hardware::key_seed(9));
+    let exchange = Exchange::retrying(core.size, &pair.public, false, 0, 9);
+    let (len, mut verdicts) = (pair.public.len(), Vec::new());
+    for (run, fill) in [
+        (0..len, 0),
+        (len - 8..len, 0),
+        (len - 7..len, 0),
+        (4096 - 16..4096, 0xff),
+        (4096 - 15..4096 + 32, 0xff),
+        (8192 - 32..8192 - 1, 0),
+        (len / 4096 * 4096 - 16..len / 4096 * 4096, 0),
+    ] {
+        let mut public = pair.public.clone();
+        public[run.clone()].fill(fill);
+        let is_blank = PublicKey::borrowed(core.size.set(""), &public)
+            .and_then(|public| public.encapsulate())
+            .is_err();
+        core.bus.entropy.extend(&exchange.entropy);
+        let error = core.run(ENCAPSULATE, &public).err();
+        assert_eq!(error, is_blank.then_some(BLANK_KEY), "{run:?}");
+        verdicts.push(is_blank);
+    }
+    assert_eq!(verdicts, [true, true, false, true, false, false, true]);
+}
+
+#[test]
+fn a_blank_public_key_is_refused_as_the_library_does() {
+    blank_keys(&FAST);
+}
+
+#[test]
+fn a_stuck_seed_is_refused_as_the_library_does() {
+    let mut core = Core::new(&FAST, None);
+    for (equal, byte) in [(32, 0), (32, 0xff), (16, 0x5a), (15, 0)] {
+        let mut seed = goppa_hardware::key_seed(1);
+        seed[..equal].fill(byte);
+        let is_stuck = core.size.set("f").generate_from_seed(&seed).is_err();
+        assert_eq!(is_stuck, equal >= 16);
+        core.bus.send(&seed);
+        core.start(GENERATE | MOVE_PIVOTS);
+        (0..100).for_each(|_| core.bus.cycle());
+        assert_eq!(core.status() & ERRORS, u32::from(is_stuck) * ENTROPY_STUCK);
+        core.wipe();
+    }
 }

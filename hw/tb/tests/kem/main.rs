@@ -5,6 +5,7 @@
 
 mod answers;
 mod errors;
+mod exports;
 mod parameters;
 mod sampling;
 mod timing;
@@ -14,7 +15,7 @@ use std::sync::LazyLock;
 
 use goppa_hardware::kem::design::{Built, Design};
 
-static FAST: LazyLock<Built> = LazyLock::new(|| Design::named("348864").build());
+static FAST: LazyLock<Built> = LazyLock::new(|| Design::named("348864").exporting().build());
 
 static ENCAPSULATOR: LazyLock<Built> = LazyLock::new(|| {
     let design = Design::named("6960119").with("Systemizer", 0);
@@ -27,7 +28,7 @@ macro_rules! slow_tier {
         mod $module {
             use super::*;
 
-            static WHOLE: LazyLock<Built> = LazyLock::new(|| Design::named($name).build());
+            static WHOLE: LazyLock<Built> = LazyLock::new(|| Design::named($name).exporting().build());
 
             #[test]
             #[ignore = "slow"]
@@ -45,6 +46,7 @@ macro_rules! slow_tier {
             #[ignore = "slow"]
             fn bad_packets() {
                 errors::bad_packets(&WHOLE);
+                errors::blank_keys(&WHOLE);
             }
 
             #[test]
@@ -56,7 +58,7 @@ macro_rules! slow_tier {
             #[test]
             #[ignore = "slow"]
             fn other_systemizers() {
-                answers::other_systemizers(&Design::named($name));
+                answers::other_systemizers(&Design::named($name).exporting());
             }
         }
     )*};

@@ -16,6 +16,7 @@ fn a_wrong_parameter_is_named() {
         ("Size", 348865, "Size must be"),
         ("Encap", 2, "Encap and Decap 0 or 1"),
         ("Encap", 0, "leave no operation"),
+        ("Export", 1, "Export must be"),
         ("InputBits", 512, "InputBits must be"),
         ("BlockBits", 20, "BlockBits must be"),
     ] {

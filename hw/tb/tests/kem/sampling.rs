@@ -1,9 +1,15 @@
 //! Encapsulation on samples that lie on the edges of the specification's rules.
 
 use goppa::kat::Generator;
-use goppa_hardware::kem::{Core, design::Built, inputs::Exchange};
+use goppa_hardware::kem::{
+    Core,
+    command::ENCAPSULATE,
+    design::Built,
+    inputs::{Exchange, KeyPair},
+    status::ENTROPY_STUCK,
+};
 
-use crate::ENCAPSULATOR;
+use crate::{ENCAPSULATOR, FAST};
 
 #[test]
 fn samples_are_taken_and_refused_as_the_library_does() {
@@ -15,8 +21,10 @@ fn samples_are_taken_and_refused_as_the_library_does() {
         .unwrap();
     let (n, r, t) = (size.n as u16, size.r() as u16, size.t);
 
-    // Neighbours follow one another into the same word of the bitmap, across the head's end.
-    let neighbours: Vec<u16> = (r - 60..).take(2 * t).collect();
+    // Neighbours follow one another into the same word of the bitmap, across the head's end. The
+    // last but one has the first's other bits, so that none looks stuck.
+    let mut neighbours: Vec<u16> = (r - 60..).take(2 * t).collect();
+    neighbours[2 * t - 2] = neighbours[0] ^ 0x1fff;
     let changed = |changes: &[(usize, u16)]| {
         let mut samples = neighbours.clone();
         changes.iter().for_each(|&(at, to)| samples[at] = to);
@@ -24,7 +32,8 @@ fn samples_are_taken_and_refused_as_the_library_does() {
     };
     let in_range_at_the_end = |count: usize| {
         let samples = neighbours.iter().enumerate();
-        let samples = samples.map(|(at, &it)| if at < 2 * t - count { n } else { it });
+        let beyond = |at: usize| [n, 0x1c00][at % 2];
+        let samples = samples.map(|(at, &it)| if at < 2 * t - count { beyond(at) } else { it });
         samples.collect::<Vec<_>>()
     };
     let repeat = |from: usize, to: usize| changed(&[(to, neighbours[from])]);
@@ -61,6 +70,27 @@ fn samples_are_taken_and_refused_as_the_library_does() {
         assert_eq!(given, [expected.ciphertext, expected.shared], "{index}");
         assert_eq!(core.retries(), retries);
     }
+}
+
+#[test]
+fn a_source_with_a_stuck_bit_or_no_good_attempt_is_refused() {
+    let mut core = Core::new(&FAST, None);
+    let size = core.size;
+    let public = KeyPair::new(size, "f", &goppa_hardware::key_seed(2)).public;
+    let good = Exchange::retrying(size, &public, false, 0, 2);
+    let mut refuses = |samples: Vec<u16>| {
+        core.bus.entropy.extend(samples);
+        assert_eq!(core.run(ENCAPSULATE, &public), Err(ENTROPY_STUCK));
+        assert!(core.bus.entropy.is_empty());
+    };
+    for (mask, value) in [(0xffff, 0), (1, 1), (1 << 11, 0)] {
+        // Counting keeps the samples apart, so with one stuck bit they make a valid vector.
+        let samples = (0..2 * size.t as u16).map(|count| count * 27);
+        refuses(samples.map(|it| it & !mask | value).collect());
+    }
+    refuses([0x0555, 0x0aaa].repeat(256 * size.t));
+    let given = core.encapsulate(&public, &good.entropy, false);
+    assert_eq!(given, [good.ciphertext, good.shared]);
 }
 
 fn agrees_with_the_library(built: &Built) {

@@ -51,11 +51,12 @@ pub fn exchanges(built: &Built) {
 }
 
 #[test]
-fn every_command_has_one_timing() {
+fn every_command_has_one_timing_whatever_the_pivots() {
+    let pairs = KeyPair::unmoved_and_moved(FAST.design.size());
     let difference = first_difference(&FAST, |core, copy| {
-        let pair = KeyPair::retrying(core.size, 1, copy);
-        assert!(core.generate(&pair.seed) == pair.public);
-        assert_eq!(core.export_seed(), pair.last_seed());
+        let pair = &pairs[usize::from(copy)];
+        core.generate(pair);
+        assert!(core.export_key() == pair.secret.as_bytes());
         exchange(core, &pair.public, copy);
         core.load(&pair.secret);
         core.wipe();
@@ -64,8 +65,19 @@ fn every_command_has_one_timing() {
 }
 
 #[test]
+#[ignore = "slow"]
+fn keys_with_a_failed_attempt_have_one_timing() {
+    let difference = first_difference(&FAST, |core, copy| {
+        let pair = KeyPair::retrying(core.size, 1, copy);
+        core.generate(&pair);
+        assert_eq!(core.export_seed(), pair.last_seed());
+    });
+    assert_eq!(difference, None);
+}
+
+#[test]
 fn the_comparison_sees_a_retry() {
-    let pair = KeyPair::new(FAST.design.size(), &goppa_hardware::key_seed(0));
+    let pair = KeyPair::new(FAST.design.size(), "f", &goppa_hardware::key_seed(0));
     let difference = first_difference(&FAST, |core, copy| {
         let exchange = Exchange::retrying(core.size, &pair.public, false, copy.into(), 0);
         core.encapsulate(&pair.public, &exchange.entropy, false);

@@ -29,7 +29,6 @@ fn assert_wiped(core: &mut Core, name: &str, play: impl Fn(&mut Core, usize)) {
         play(core, secrets);
         let before = core.bus.core.state();
         core.wipe();
-        assert_eq!(core.status(), 0);
         (before, state(core))
     });
     assert!(first.0 != second.0, "{name}: nothing was there to wipe");
@@ -44,7 +43,7 @@ fn wait(core: &mut Core, cycles: usize) {
 #[test]
 fn a_wipe_leaves_nothing_whenever_it_comes() {
     let core = &mut Core::new(&FAST, None);
-    let pairs = [0, 1].map(|number| KeyPair::retrying(core.size, 0, number));
+    let pairs = KeyPair::unmoved_and_moved(core.size);
     let exchanges =
         [0, 1].map(|it| Exchange::retrying(core.size, &pairs[it].public, true, 0, it as u8));
 
@@ -56,7 +55,7 @@ fn a_wipe_leaves_nothing_whenever_it_comes() {
             wait(core, cycles);
         });
     }
-    for cycles in [2500, 6000] {
+    for cycles in [1000, 3000] {
         assert_wiped(core, "decapsulation", |core, secrets| {
             core.load(&pairs[secrets].secret);
             core.bus.send(&exchanges[secrets].ciphertext);
@@ -71,15 +70,12 @@ fn a_wipe_leaves_nothing_whenever_it_comes() {
         core.start(DECAPSULATE | CONFIRM);
         core.run_until(|bus| bus.core.is("out_tvalid_o"));
     });
-    core.bus.is_blocked = false;
     assert_wiped(core, "sorting", |core, secrets| {
-        core.bus.send(&pairs[secrets].seed);
-        core.start(GENERATE);
+        core.start_generating(&pairs[secrets]);
         wait(core, 12_000);
     });
     assert_wiped(core, "the public key's first block", |core, secrets| {
-        core.bus.send(&pairs[secrets].seed);
-        core.start(GENERATE);
+        core.start_generating(&pairs[secrets]);
         core.run_until(|bus| !bus.partial.is_empty());
     });
 
@@ -90,16 +86,56 @@ fn a_wipe_leaves_nothing_whenever_it_comes() {
 }
 
 #[test]
+fn a_wipe_waits_for_neither_stream_and_ends_both_packets() {
+    let core = &mut Core::new(&FAST, None);
+    let pair = KeyPair::new(core.size, "f", &goppa_hardware::key_seed(0));
+    let exchange = Exchange::retrying(core.size, &pair.public, false, 0, 0);
+    let wipe = |core: &mut Core| {
+        core.start(WIPE);
+        core.run_until(|bus| bus.core.is("idle_o"));
+        core.status()
+    };
+
+    core.load(&pair.secret);
+    core.bus.is_blocked = true;
+    core.bus.send(&exchange.ciphertext);
+    core.start(DECAPSULATE);
+    core.run_until(|bus| bus.core.is("out_tvalid_o"));
+    let offered = core.bus.core.bytes("out_tdata_o").to_vec();
+    assert_eq!(wipe(core), status::OUTPUT_CUT);
+    core.bus.is_blocked = false;
+    core.run_until(|bus| !bus.packets.is_empty());
+    assert_eq!(core.finish(), Ok(vec![offered]));
+
+    core.start(LOAD_KEY);
+    assert_eq!(wipe(core), status::INPUT_CUT);
+    core.bus.send(&[1; 1000]);
+    core.run_until(|bus| bus.unsent() == 0);
+    assert_eq!(core.status(), 0);
+    core.load(&pair.secret);
+    let shared = core.decapsulate(&exchange.ciphertext, false);
+    assert_eq!(shared, exchange.shared);
+}
+
+#[test]
 #[ignore = "slow"]
 fn a_generated_key_goes_with_a_wipe_or_a_load() {
     let core = &mut Core::new(&FAST, None);
-    let pairs = [0, 1].map(|number| KeyPair::retrying(core.size, 0, number));
+    let pairs = KeyPair::unmoved_and_moved(core.size);
     assert_wiped(core, "a key and its seed", |core, secrets| {
-        core.generate(&pairs[secrets].seed);
+        core.generate(&pairs[secrets]);
     });
+    for cycles in [100, 60_000, 220_000] {
+        assert_wiped(core, "an export", |core, secrets| {
+            core.generate(&pairs[secrets]);
+            core.start(EXPORT_KEY);
+            wait(core, cycles);
+        });
+    }
 
     let [first, second] = pairs.each_ref().map(|pair| {
-        core.generate(&pair.seed);
+        core.generate(pair);
+        core.export_key();
         core.load(&pairs[0].secret);
         state(core)
     });
@@ -109,7 +145,7 @@ fn a_generated_key_goes_with_a_wipe_or_a_load() {
 #[test]
 fn an_exchange_leaves_nothing_but_the_key() {
     let core = &mut Core::new(&FAST, None);
-    let pair = KeyPair::new(core.size, &goppa_hardware::key_seed(0));
+    let pair = KeyPair::new(core.size, "f", &goppa_hardware::key_seed(0));
     core.load(&pair.secret);
     let [_, first, second] = [2, 0, 1].map(|number| {
         let exchange = Exchange::retrying(core.size, &pair.public, true, 1, number);
@@ -127,7 +163,7 @@ fn an_exchange_leaves_nothing_but_the_key() {
 fn a_command_that_fails_leaves_nothing() {
     let core = &mut Core::new(&FAST, None);
     let [_, first, second] = [2, 0, 1].map(|number| {
-        let pair = KeyPair::new(core.size, &goppa_hardware::key_seed(number));
+        let pair = KeyPair::new(core.size, "f", &goppa_hardware::key_seed(number));
         let expanded = pair.secret.expand_for_hardware().unwrap();
         core.load(&pair.secret);
         let outcome = core.run(LOAD_KEY, &expanded.as_bytes()[..1000]);

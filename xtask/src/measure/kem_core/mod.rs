@@ -2,6 +2,7 @@
 //!
 //! A subject is a design of `hw/kem-designs.json`, such as `348864` or `348864-light`. With a
 //! systemizer's name after it, as in `348864-hea`, it is that design with that systemizer.
+//! An `f` after the size, as in `348864f`, is the same design making a key of that set.
 
 mod systemizers;
 
@@ -103,6 +104,8 @@ fn measure_design(
     parameters: &Parameters,
 ) -> Result<Figures> {
     let is_wanted = |part| passes(&options.part, &part);
+    let size = parameters["Size"].to_string();
+    let f_name = name.replacen(&size, &format!("{size}f"), 1);
     let mut figures = Figures::new();
     if is_wanted(Part::Cycles) {
         figures.extend(under(name, cycles(tools, name, "exchange")?));
@@ -117,6 +120,15 @@ fn measure_design(
             let design = core(parameters, &[("Systemizer", systemizer as i64)]);
             eprintln!("synthesising {design}");
             its.extend(under("core", xc7::resources(tools, &design)?));
+        }
+        if let Some(cycles) = its.remove("f.keygen.cycles") {
+            figures.insert(
+                format!("{}-{}.keygen.cycles", f_name, systemizer.name()),
+                cycles,
+            );
+            if parameters["Systemizer"] == systemizer as i64 {
+                figures.insert(format!("{f_name}.keygen.cycles"), cycles);
+            }
         }
         if parameters["Systemizer"] == systemizer as i64 {
             figures.extend(under(name, its.clone()));
