@@ -49,6 +49,14 @@ static void *known_answer(void *folder) {
     CHECK(holds(again, (buffer){(uint8_t *)BYTES(key)}));
     goppa_bytes_free(file), goppa_bytes_free(again);
 
+    /* An expanded key ends with s, as a raw one does. */
+    goppa_status expansion = goppa_expand_for_hardware(set, &file, BYTES(key));
+    CHECK(expansion == (strstr(goppa_set_name(set), "mceliece") ? GOPPA_OK : GOPPA_ERROR_UNSUPPORTED));
+    CHECK(!file || !memcmp(goppa_bytes_data(file) + goppa_bytes_len(file) - 436,
+                           goppa_bytes_data(key) + goppa_bytes_len(key) - 436, 436));
+    goppa_bytes_free(file);
+    EXPECT(GOPPA_ERROR_SECRET_KEY_LENGTH, goppa_expand_for_hardware(set, &file, goppa_bytes_data(key), 99));
+
     OK(goppa_public_key(set, ARG(s.public_key), BYTES(key)));
     OK(goppa_key_encode(set, &file, GOPPA_PUBLIC_KEY, "PEM", ARG(s.public_key), NULL, 0));
     OK(goppa_key_decode(&none, &again, GOPPA_PUBLIC_KEY, BYTES(file), NULL, 0));

@@ -194,6 +194,11 @@ GOPPA_MUST_CHECK goppa_status goppa_key_encode(const goppa_set *set,
     const uint8_t *key, size_t key_len,
     const uint8_t *passphrase, size_t passphrase_len);
 
+/* Gives a Classic McEliece secret key as the hardware core loads it. */
+GOPPA_MUST_CHECK goppa_status goppa_expand_for_hardware(const goppa_set *set,
+    goppa_bytes **expanded,
+    const uint8_t *secret_key, size_t secret_key_len);
+
 /* Gives the OIDs that name the set in files: dotted, with colons between, and without a terminator. */
 GOPPA_MUST_CHECK goppa_status goppa_set_oids(const goppa_set *set, goppa_bytes **oids);
 

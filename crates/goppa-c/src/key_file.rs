@@ -126,6 +126,24 @@ unsafe extern "C" fn goppa_key_encode(
 }
 
 #[unsafe(no_mangle)]
+unsafe extern "C" fn goppa_expand_for_hardware(
+    set: Option<&Set>,
+    expanded: Handle,
+    secret: *const u8,
+    secret_len: usize,
+) -> c_int {
+    guard(|| {
+        memory::new_handle(expanded, || {
+            let kem = set::kem(set)?;
+            // SAFETY: the crate's contract.
+            let ([], [secret]) = unsafe { buffers::borrow([], [(secret, secret_len)]) }?;
+            let secret = SecretKey::from_bytes(kem, secret)?;
+            Ok(Bytes::File(secret.expand_for_hardware()?))
+        })
+    })
+}
+
+#[unsafe(no_mangle)]
 extern "C" fn goppa_set_oids(set: Option<&Set>, oids: Handle) -> c_int {
     guard(|| {
         memory::new_handle(oids, || {

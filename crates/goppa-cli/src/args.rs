@@ -47,6 +47,9 @@ pub enum Command {
     /// Rebuild the public key from a secret key
     #[command(after_help = "Example:\n  goppa pubkey --secret bob.key --public bob.pub")]
     Pubkey(Pubkey),
+    /// Write a Classic McEliece secret key as the hardware core loads it, without a passphrase
+    #[command(after_help = "Example:\n  goppa expand --secret bob.key --output bob.expanded")]
+    Expand(Expand),
     /// Describe a key file, without showing any secret
     #[command(after_help = "Example:\n  goppa inspect bob.pub")]
     Inspect(Inspect),
@@ -217,6 +220,24 @@ pub struct Inspect {
     /// Print JSON
     #[arg(long)]
     pub json: bool,
+}
+
+#[derive(Args)]
+pub struct Expand {
+    /// The parameter set, which only a raw key needs
+    #[arg(long, value_parser = parse_set)]
+    pub set: Option<ParameterSet>,
+    /// The secret key
+    #[arg(long, value_name = "FILE")]
+    pub secret: PathBuf,
+    #[command(flatten)]
+    pub unlock: Unlock,
+    /// Where to write the expanded key, which is as secret
+    #[arg(short, long, value_name = "FILE")]
+    pub output: PathBuf,
+    /// Replace an existing file
+    #[arg(long)]
+    pub force: bool,
 }
 
 #[derive(Args)]

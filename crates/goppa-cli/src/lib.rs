@@ -67,6 +67,7 @@ fn run(mut command: Command) -> Result<()> {
         Command::Encap(args) => exchange::encap(&args, backend),
         Command::Decap(args) => exchange::decap(&args, backend),
         Command::Pubkey(args) => keys::pubkey(&args, backend),
+        Command::Expand(args) => keys::expand(&args, backend),
         Command::Inspect(args) => inspect::inspect(&args, backend),
         Command::Convert(args) => convert::convert(&args),
         Command::Kat(args) => kat::print_records(&args, backend),

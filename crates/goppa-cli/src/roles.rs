@@ -68,6 +68,12 @@ fn named_files(command: &mut Command) -> Vec<NamedFile<'_>> {
                 ("--shared", Output, &mut args.shared),
             ])
             .collect(),
+        Command::Expand(args) => unlocking(&mut args.unlock)
+            .chain([
+                ("--secret", Input, &mut args.secret),
+                ("--output", Output, &mut args.output),
+            ])
+            .collect(),
         Command::Pubkey(args) => unlocking(&mut args.unlock)
             .chain([
                 ("--secret", Input, &mut args.secret),

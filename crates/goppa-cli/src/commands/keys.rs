@@ -1,9 +1,9 @@
-//! `goppa keygen` and `goppa pubkey`.
+//! `goppa keygen`, `goppa pubkey` and `goppa expand`.
 
 use goppa::{Backend, key_file::Format};
 
 use crate::{
-    args::{Keygen, Pubkey},
+    args::{Expand, Keygen, Pubkey},
     failure::Result,
     input::Input,
     output::{self, Access, Output},
@@ -51,4 +51,12 @@ pub fn pubkey(args: &Pubkey, backend: Backend) -> Result<()> {
     let secret = input.secret_key(args.set, &args.unlock)?;
     let public = input.parse(|_| secret.with_backend(backend)?.public_key())?;
     output::write_all(&[(public_file, &[&public.encode(format)?])])
+}
+
+pub fn expand(args: &Expand, backend: Backend) -> Result<()> {
+    let file = Output::new(&args.output, Format::Raw, Access::Secret, args.force)?;
+    let input = Input::read(&args.secret)?;
+    let secret = input.secret_key(args.set, &args.unlock)?;
+    let expanded = input.parse(|_| secret.with_backend(backend)?.expand_for_hardware())?;
+    output::write_all(&[(file, &[expanded.as_bytes()])])
 }

@@ -33,7 +33,7 @@ fn the_example_in_the_help_works_on_the_default_set() {
 
 #[test]
 fn every_command_shows_an_example() {
-    let names = "demo sets keygen encap decap pubkey inspect convert kat bench \
+    let names = "demo sets keygen encap decap pubkey expand inspect convert kat bench \
                  identity recipient encrypt decrypt";
     for name in names.split(' ') {
         assert!(
@@ -106,6 +106,16 @@ fn a_wrong_ciphertext_gets_another_secret_and_no_error() {
     folder.ok("decap --secret sk --ciphertext wrong --shared rejected");
     assert_eq!(folder.read("rejected").len(), 32);
     assert_ne!(folder.read("rejected"), folder.read("ss"));
+}
+
+#[test]
+fn a_secret_key_is_expanded_for_the_hardware_core() {
+    let folder = Folder::with_exchange("pem");
+    folder.ok("expand --secret sk --output expanded");
+    let secret = goppa::SecretKey::decode(&folder.read("sk")).unwrap();
+    assert!(folder.read("expanded") == secret.expand_for_hardware().unwrap().as_bytes());
+    folder.fails("expand --secret pk --output other", 1, &["public key"]);
+    folder.fails("expand --secret sk --output sk --force", 2, &["--output"]);
 }
 
 #[test]

@@ -159,6 +159,7 @@ fn mistakes_are_named() {
             "encap --public sk --ciphertext a --shared b",
             "this is a secret key",
         ),
+        ("expand --secret sk --output a", "hardware core"),
         ("pubkey --secret damaged --public a", "is damaged"),
     ] {
         folder.fails(&format!("{line} {SET}"), 1, &[phrase]);
