@@ -60,6 +60,8 @@ enum Task {
     Firmware(firmware::Options),
     /// Synthesise one module of `hw/rtl`, and print its size or its clock
     Synthesise(hardware::synthesise::Options),
+    /// Write the hardware driver's register header from the RTL's constants
+    Registers,
     /// Run a static x86-64 Linux program on an emulated CPU with AVX-512 and GFNI
     Emulate {
         program: PathBuf,
@@ -157,6 +159,7 @@ fn run(task: Task) -> Result<()> {
         Task::Install(options) => install::install(&options),
         Task::Firmware(options) => firmware::export(&options),
         Task::Synthesise(options) => hardware::synthesise::synthesise(&options),
+        Task::Registers => hardware::registers::write(),
         Task::Emulate { program, arguments } => bochs::run(&program, &arguments),
     }
 }

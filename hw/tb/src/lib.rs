@@ -7,6 +7,7 @@ pub mod field;
 pub mod kem;
 pub mod model;
 pub mod simulation;
+pub mod system;
 pub mod systemizer;
 pub mod vectors;
 

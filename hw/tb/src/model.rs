@@ -21,7 +21,8 @@ pub struct Model {
     pub ports: Vec<(String, usize)>,
 }
 
-fn hardware() -> &'static Path {
+/// The folder `hw`.
+pub fn hardware() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
 }
 
@@ -47,7 +48,8 @@ fn attempt(command: &mut Command) -> Result<String, String> {
     }
 }
 
-fn run(command: &mut Command) -> String {
+/// The command's output. It must succeed.
+pub fn run(command: &mut Command) -> String {
     attempt(command).unwrap_or_else(|errors| panic!("{errors}"))
 }
 
@@ -59,7 +61,7 @@ fn listing(folder: &Path) -> Vec<PathBuf> {
 }
 
 /// Verilator, with every warning an error. It finds each module in the file of its name.
-fn verilator(module: &str, parameters: Parameters) -> Command {
+fn verilator(module: &str, parameters: Parameters, files: &[PathBuf]) -> Command {
     let rtl = hardware().join("rtl");
     let mut verilator = Command::new("verilator");
     verilator.args(["-Wall", "--assert", "--quiet", "--top-module", module]);
@@ -69,7 +71,9 @@ fn verilator(module: &str, parameters: Parameters) -> Command {
         verilator.args(listing(folder).iter().filter(|path| is_package(path)));
         verilator.arg("-y").arg(folder);
     }
-    verilator.arg("-y").arg(rtl).arg(format!("{module}.sv"));
+    verilator.args(files).arg("-y").arg(rtl);
+    verilator.arg("-y").arg(hardware().join("system"));
+    verilator.arg(format!("{module}.sv"));
     let flag = |(name, value): &(&str, usize)| format!("-G{name}='d{value}");
     verilator.args(parameters.iter().map(flag));
     verilator
@@ -81,7 +85,7 @@ fn is_package(path: &Path) -> bool {
 
 /// Elaborates and lints a module without building it. The error is what Verilator printed.
 pub fn lint(module: &str, parameters: Parameters) -> Result<(), String> {
-    attempt(verilator(module, parameters).arg("--lint-only")).map(drop)
+    attempt(verilator(module, parameters, &[]).arg("--lint-only")).map(drop)
 }
 
 fn compiler(include: &Path) -> Command {
@@ -134,6 +138,11 @@ fn ports(header: &str) -> Vec<(String, usize)> {
 impl Model {
     /// Builds `module`, unless the same C++ has been compiled before.
     pub fn build(module: &str, parameters: Parameters) -> Self {
+        Self::build_with(module, parameters, &[])
+    }
+
+    /// Likewise, with files from outside `hw/rtl`.
+    pub fn build_with(module: &str, parameters: Parameters, files: &[PathBuf]) -> Self {
         let suffixes = parameters
             .iter()
             .map(|(name, value)| format!("-{name}{value}"));
@@ -141,7 +150,7 @@ impl Model {
         let generated = folder.join("generated");
         // Files of an earlier version of the design would be compiled too.
         fs::remove_dir_all(&generated).ok();
-        run(verilator(module, parameters)
+        run(verilator(module, parameters, files)
             .args(["--cc", "-O3", "--prefix", "Vtop", "--output-groups", "0"])
             .args(["--output-split-cfuncs", "2000", "--Mdir"])
             .arg(&generated));

@@ -117,6 +117,10 @@ impl Library {
         Ok(Self { cpu, sets, folder })
     }
 
+    pub fn folder(&self) -> &Path {
+        self.folder.path()
+    }
+
     /// The command that builds a C program of `firmware/` with this library.
     pub fn linker(&self, source: &str, program: &Path) -> Result<Command> {
         let mut gcc = self.cpu.gcc()?;

@@ -6,7 +6,7 @@ use crate::hardware::{Tools, sources};
 use crate::{command::Words, shell::Run};
 
 pub fn check(tools: &Tools) -> Result<()> {
-    let files = [sources("rtl")?, sources("formal")?].concat();
+    let files = [sources("rtl")?, sources("formal")?, sources("system")?].concat();
     tools
         .command("verible-verilog-format")
         .words("--verify --inplace --failsafe_success=false")

@@ -1,8 +1,10 @@
 //! `cargo xtask check hardware`. The test benches are in `hw/tb`, one test file a part.
 
+mod bus;
 mod formal;
 mod lint;
 mod package;
+mod ports;
 
 use anyhow::Result;
 
@@ -11,13 +13,15 @@ use crate::{hardware::Tools, shell::Run};
 type Part = fn(&Tools) -> Result<()>;
 
 /// The parts that are not test benches.
-const OTHER_PARTS: [(&str, Part); 3] = [
+const OTHER_PARTS: [(&str, Part); 5] = [
     ("lint", lint::check),
     ("package", package::check),
     ("formal", formal::check),
+    ("ports", ports::check),
+    ("bus", bus::check),
 ];
 
-/// Runs `parts`, or all: `lint`, `package`, `formal`, and the test files by their names.
+/// Runs `parts`, or all: those above, and the test files by their names.
 pub fn check(full: bool, parts: &[String]) -> Result<()> {
     let tools = &Tools::install()?;
     for (name, check) in OTHER_PARTS {

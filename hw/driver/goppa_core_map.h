@@ -1,0 +1,55 @@
+/* The core's registers. `cargo xtask registers` writes this from hw/rtl/goppa_map_pkg.sv. */
+
+#ifndef GOPPA_CORE_MAP_H
+#define GOPPA_CORE_MAP_H
+
+/* Addresses. */
+#define GOPPA_CORE_AT_COMMAND 0x00u
+#define GOPPA_CORE_AT_STATUS 0x04u
+#define GOPPA_CORE_AT_RETRIES 0x08u
+#define GOPPA_CORE_AT_SIZE 0x0cu
+#define GOPPA_CORE_AT_FEATURES 0x10u
+
+/* Commands. */
+#define GOPPA_CORE_COMMAND_GENERATE 0x1u
+#define GOPPA_CORE_COMMAND_ENCAPSULATE 0x2u
+#define GOPPA_CORE_COMMAND_DECAPSULATE 0x3u
+#define GOPPA_CORE_COMMAND_LOAD_KEY 0x4u
+#define GOPPA_CORE_COMMAND_EXPORT_SEED 0x5u
+#define GOPPA_CORE_COMMAND_WIPE 0x6u
+#define GOPPA_CORE_COMMAND_EXPORT_KEY 0x7u
+#define GOPPA_CORE_COMMAND_LOCK 0x8u
+
+/* Added to encapsulate or decapsulate for a `pc` set, and to generate for an `f` set. */
+#define GOPPA_CORE_FLAG_PC 0x100u
+#define GOPPA_CORE_FLAG_F 0x200u
+
+/* STATUS: the state. */
+#define GOPPA_CORE_STATUS_BUSY 0x1u
+#define GOPPA_CORE_STATUS_HAS_KEY 0x2u
+#define GOPPA_CORE_STATUS_HAS_SEED 0x4u
+#define GOPPA_CORE_STATUS_LOCKED 0x8u
+#define GOPPA_CORE_STATUS_INPUT_CUT 0x10u
+#define GOPPA_CORE_STATUS_OUTPUT_CUT 0x20u
+
+/* STATUS: why a command was refused or failed. */
+#define GOPPA_CORE_ERROR_UNKNOWN_COMMAND 0x100u
+#define GOPPA_CORE_ERROR_WAS_BUSY 0x200u
+#define GOPPA_CORE_ERROR_NO_KEY 0x400u
+#define GOPPA_CORE_ERROR_SHORT_INPUT 0x800u
+#define GOPPA_CORE_ERROR_LONG_INPUT 0x1000u
+#define GOPPA_CORE_ERROR_PADDING 0x2000u
+#define GOPPA_CORE_ERROR_ENTROPY_STUCK 0x4000u
+#define GOPPA_CORE_ERROR_BLANK_KEY 0x8000u
+#define GOPPA_CORE_ERROR_EXPORT_LOCKED 0x10000u
+#define GOPPA_CORE_ERRORS 0x1ff00u
+
+/* FEATURES. A field of several bits counts in units of its lowest. */
+#define GOPPA_CORE_FEATURE_SYSTEMIZER 0x3u
+#define GOPPA_CORE_FEATURE_ENCAP 0x4u
+#define GOPPA_CORE_FEATURE_DECAP 0x8u
+#define GOPPA_CORE_FEATURE_EXPORT 0x10u
+#define GOPPA_CORE_FEATURE_INPUT_BYTES 0xff00u
+#define GOPPA_CORE_FEATURE_OUTPUT_BYTES 0xff0000u
+
+#endif
