@@ -129,8 +129,10 @@ def main(program, folder, *sources):
         goppa(program, line, folder)
     runner = get_runner("verilator")
     place = {"hdl_toplevel": "goppa_kem", "build_dir": folder, "timescale": ("1ns", "1ps")}
-    runner.build(sources=sources, parameters=DESIGN, build_args=["--assert"], **place)
+    log = Path(folder, "build.log")
+    runner.build(sources=sources, parameters=DESIGN, build_args=["--assert"], log_file=log, **place)
     quiet = {"COCOTB_LOG_LEVEL": "WARNING", "PYTHONDONTWRITEBYTECODE": "1"}
+    quiet["PYTHONWARNINGS"] = "ignore::DeprecationWarning"
     results = runner.test(test_module=Path(__file__).stem, extra_env=quiet, **place)
     assert get_results(results) == (1, 0)
 

@@ -45,7 +45,7 @@ module goppa_ports_rules
   logic in_tready_o, out_tvalid_o, out_tlast_o;
   logic [BlockBits-1:0] out_tdata_o;
   logic [BlockBits/8-1:0] out_tkeep_o;
-  operation_e operation_o;
+  operation_t operation_o;
   resets_t resets_o;
   logic flagged_o, start_o, prepare_o, forget_o, valid_o, public_ready_o, byte_ready_o;
   logic [InputBits-1:0] word_o;

@@ -60,6 +60,8 @@ enum Task {
     Firmware(firmware::Options),
     /// Synthesise one module of `hw/rtl`, and print its size or its clock
     Synthesise(hardware::synthesise::Options),
+    /// Place and route the whole core on an ECP5 at 100 MHz, and write its bitstream
+    Bitstream(hardware::synthesise::Bitstream),
     /// Write the hardware driver's register header from the RTL's constants
     Registers,
     /// Run a static x86-64 Linux program on an emulated CPU with AVX-512 and GFNI
@@ -159,6 +161,7 @@ fn run(task: Task) -> Result<()> {
         Task::Install(options) => install::install(&options),
         Task::Firmware(options) => firmware::export(&options),
         Task::Synthesise(options) => hardware::synthesise::synthesise(&options),
+        Task::Bitstream(options) => hardware::synthesise::bitstream(&options),
         Task::Registers => hardware::registers::write(),
         Task::Emulate { program, arguments } => bochs::run(&program, &arguments),
     }

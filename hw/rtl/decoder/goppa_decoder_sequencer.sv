@@ -45,55 +45,100 @@ module goppa_decoder_sequencer #(
 
   typedef logic [IndexBits-1:0] index_t;
 
-  phase_e next;
-  index_t last, stride;
+  function automatic int last_of(phase_e phase);
+    case (phase)
+      Erase: return EraseCycles - 1;
+      ReadGoppa: return N;
+      Weigh, SecondPass: return Rows - 1;
+      Drain: return DrainCycles - 1;
+      FirstPass: return (Rows - 1) / Streams * Streams;
+      Mark: return (1 << M) - Coset;
+      Settle: return evaluator_latency(T, CosetBits) + 1;
+      Emit: return N - Lanes;
+      Scrub: return ScrubCycles - 1;
+      default: return 0;
+    endcase
+  endfunction
+
+  function automatic int stride_of(phase_e phase);
+    case (phase)
+      ReadGoppa: return -1;
+      FirstPass: return Streams;
+      Mark: return Coset;
+      Emit: return Lanes;
+      default: return 1;
+    endcase
+  endfunction
+
+  function automatic int first_of(phase_e phase);
+    return phase == ReadGoppa ? N + T - 1 : 0;
+  endfunction
+
+  function automatic phase_e after(phase_e phase, bit prepares);
+    case (phase)
+      Idle: if (Fast && !prepares) return FirstPass;
+      Drain: if (Fast) return Scrub;
+      FirstUnload: if (Fast) return Solve;
+      LoadLocator: if (!Fast) return Emit;
+      Scrub: return Idle;
+      default: ;
+    endcase
+    return phase_e'(phase + 1'b1);
+  endfunction
 
   always_comb begin
-    step_o = 1'b1;
-    last   = '0;
-    stride = index_t'(1);
-    next   = phase_e'(phase_o + 1'b1);
     unique case (phase_o)
-      Erase: last = index_t'(EraseCycles - 1);
-      Idle: begin
-        step_o = syndrome_valid_i || (Fast && prepare_i);
-        if (Fast && !prepare_i) next = FirstPass;
-      end
-      ReadGoppa: {last, stride} = {index_t'(N), index_t'(-1)};
-      Weigh, SecondPass: last = index_t'(Rows - 1);
-      Drain: begin
-        last = index_t'(DrainCycles - 1);
-        if (Fast) next = Scrub;
-      end
-      FirstPass: begin
-        step_o = syndrome_valid_i;
-        {last, stride} = {index_t'((Rows - 1) / Streams * Streams), index_t'(Streams)};
-      end
-      FirstUnload: if (Fast) next = Solve;
+      Idle: step_o = syndrome_valid_i || (Fast && prepare_i);
+      FirstPass: step_o = syndrome_valid_i;
       SecondUnload: step_o = half_taken_i;
       Solve: step_o = solved_i;
-      LoadLocator: if (!Fast) next = Emit;
-      Mark: {last, stride} = {index_t'((1 << M) - Coset), index_t'(Coset)};
-      Settle: last = index_t'(evaluator_latency(T, CosetBits) + 1);
-      Emit: {step_o, last, stride} = {room_i, index_t'(N - Lanes), index_t'(Lanes)};
+      Emit: step_o = room_i;
       Report: step_o = reported_i;
-      Scrub: begin
-        last = index_t'(ScrubCycles - 1);
-        next = Idle;
-      end
-      default: ;
+      default: step_o = 1'b1;
     endcase
   end
 
+  // The end of a phase is found a step ahead and between registers, which keeps it off long paths.
+  typedef struct packed {
+    phase_e phase;
+    index_t stride;
+    index_t last_but_one;
+    index_t index;
+    logic   is_last;
+  } place_t;
+
+  function automatic place_t start_of(phase_e phase);
+    return
+    '{
+        phase: phase,
+        stride: index_t'(stride_of(phase)),
+        last_but_one: index_t'(last_of(phase) - stride_of(phase)),
+        index: index_t'(first_of(phase)),
+        is_last: first_of(phase) == last_of(phase)
+    }
+    ;
+  endfunction
+
+  place_t place_q, following;
+
+  // Unrolled, so that the functions give constants.
+  always_comb begin
+    following = '0;
+    for (int i = 0; i < 2 ** $bits(phase_e); i++) begin
+      automatic phase_e phase = phase_e'(i);
+      automatic place_t its = prepare_i ? start_of(after(phase, 1)) : start_of(after(phase, 0));
+      following |= its & {$bits(place_t) {phase_o == phase}};
+    end
+  end
+
+  assign {phase_o, index_o} = {place_q.phase, place_q.index};
+
   always_ff @(posedge clk_i) begin
-    if (!rst_ni) begin
-      phase_o <= Erase;
-      index_o <= '0;
-    end else if (step_o && index_o == last) begin
-      phase_o <= next;
-      index_o <= phase_o == Lead ? index_t'(N + T - 1) : '0;
-    end else if (step_o) begin
-      index_o <= index_o + stride;
+    if (!rst_ni) place_q <= start_of(Erase);
+    else if (step_o && place_q.is_last) place_q <= following;
+    else if (step_o) begin
+      place_q.index   <= index_o + place_q.stride;
+      place_q.is_last <= index_o == place_q.last_but_one;
     end
   end
 endmodule

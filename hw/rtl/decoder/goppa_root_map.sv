@@ -102,21 +102,25 @@ module goppa_root_map #(
   // A number is the cycles since `read_i`.
   for (genvar lane = 0; lane < Lanes; lane++) begin : g_lane
     logic [M-1:0] element_q;
-    logic [MemberBits-1:0] member_q, before_q;
+    logic [MemberBits-1:0] member_q;
+    // The listed cosets before this one, counted in two halves.
+    logic [1:0][Members/2-1:0] earlier;
+    logic [1:0][MemberBits-1:0] counts_q;
     logic [5:2][CosetBits-1:0] offset_q;
     logic [5:3] is_listed_q;
     place_t first_q;
 
     assign groups[lane] = group_t'(element_q >> (CosetBits + MemberBits));
+    assign earlier = entries[lane].listed & ~({Members{1'b1}} << member_q);
 
     always_ff @(posedge clk_i) begin
       element_q <= read_i ? elements_i[lane] : '0;
-      member_q <= element_q[CosetBits+:MemberBits];
-      offset_q <= {offset_q[4:2], element_q[CosetBits-1:0]};
-      first_q <= entries[lane].first;
-      before_q <= MemberBits'($countones(entries[lane].listed & ~({Members{1'b1}} << member_q)));
+      member_q  <= element_q[CosetBits+:MemberBits];
+      offset_q  <= {offset_q[4:2], element_q[CosetBits-1:0]};
+      first_q   <= entries[lane].first;
+      for (int i = 0; i < 2; i++) counts_q[i] <= MemberBits'($countones(earlier[i]));
       is_listed_q <= {is_listed_q[4:3], entries[lane].listed[member_q]};
-      places_q[lane] <= first_q + place_t'(before_q);
+      places_q[lane] <= first_q + place_t'(counts_q[0]) + place_t'(counts_q[1]);
       found_o[lane] <= is_listed_q[5] && cosets[lane][offset_q[5]];
     end
   end

@@ -131,10 +131,11 @@ module goppa_sampler #(
   end
 
   logic erasing;
-  logic [WordBits-1:0] erased;
+  logic [WordBits-1:0] erased, shown;
 
   assign erasing = state_q == Erase || error_valid_o && step && (&count_q[1:0] || is_last);
   assign erased  = error_valid_o ? count_q[CountBits-1:2] : count_q[WordBits-1:0];
+  assign shown   = count_q[CountBits-1:2] + WordBits'(error_ready_i && &count_q[1:0]);
   assign error_o = stored[8*count_q[1:0]+:8];
 
   goppa_ram #(
@@ -145,7 +146,7 @@ module goppa_sampler #(
       .write_i        (drawing ? writing_q : erasing),
       .write_address_i(drawing ? address_q : erased),
       .write_data_i   (drawing ? word | bit_q : '0),
-      .read_address_i (error_valid_o ? count_d[CountBits-1:2] : position_q[M-1:5]),
+      .read_address_i (error_valid_o ? shown : position_q[M-1:5]),
       .read_data_o    (stored)
   );
 endmodule

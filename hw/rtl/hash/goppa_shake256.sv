@@ -1,16 +1,17 @@
 // SHAKE256. It absorbs a byte a cycle, pads, and then gives little-endian words without end.
 // Latency: 24 (Folds + 1) cycles for each block of 136 bytes, on top of the cycles that move it.
-// Squeezing and padding move a chunk of 64 / Folds bits a cycle.
+// Squeezing and padding move a chunk of 64 / Folds bits a cycle. A block's first word takes 1 more.
 //
 // Each lane shifts down a chunk at a time. In a round its new chunks enter at the top. Between
 // permutations the rate's lanes form one ring, where data enters and leaves at lane 0, and a block
-// turns that ring once. So the state needs no wide multiplexer.
+// turns that ring once. So the state needs no wide multiplexer. It follows the control a cycle
+// later, so that its 1600 bits take their orders from registers.
 module goppa_shake256 #(
     // 2 or 4. With 4 the core is smaller and slower.
     parameter int Folds = 2
 ) (
     input logic clk_i,
-    // Zeroes the state and starts a new hash. It is also the reset, and overrides both ports.
+    // Starts a new hash, and zeroes the state a cycle later. It is the reset too, and overrides all.
     input logic clear_i,
 
     // A message has at least one byte.
@@ -54,18 +55,30 @@ module goppa_shake256 #(
   logic [ChunkBits-9:0] gathered_q;
   logic [$clog2(ChunkBits/8)-1:0] place_q;
 
+  // What the state does in this cycle.
+  typedef struct packed {
+    logic clears;
+    logic permutes;
+    logic mixes;
+    logic moves_rate;
+    logic [$clog2(Folds)-1:0] chunk;
+    logic [ChunkBits-1:0] data;
+  } order_t;
+
+  order_t order_q;
+
   goppa_keccak_round #(
       .Folds(Folds)
   ) u_round (
       .lanes_i (lanes_q),
       .mixed_o (mixed),
-      .chunk_i (chunk_q),
+      .chunk_i (order_q.chunk),
       .chunks_o(chunks),
       .lfsr_i  (lfsr_q),
       .lfsr_o  (next_lfsr)
   );
 
-  logic absorbing, padding, squeezing, is_mid_word, turning, is_last_turn;
+  logic absorbing, padding, squeezing, is_mid_word_q, turning, is_last_turn;
   logic round_ends, block_ends, permutation_ends;
   logic [7:0] next_byte;
   logic [ChunkBits-1:0] data;
@@ -73,13 +86,10 @@ module goppa_shake256 #(
   assign absorb_ready_o = !permuting_q && phase_q == Absorb;
   assign absorbing = absorb_valid_i && absorb_ready_o;
   assign padding = !permuting_q && phase_q inside {StartPadding, Pad};
-  assign squeezing = !permuting_q && phase_q == Squeeze;
-  assign is_mid_word = ChunkBits < 32 && count_q[0];
-  assign squeeze_valid_o = squeezing && !is_mid_word;
-  assign squeeze_o = lanes_q[0][31:0];
+  assign squeezing = squeeze_valid_o && squeeze_ready_i;
+  assign squeeze_o = order_q.moves_rate ? lanes_q[0][ChunkBits+:32] : lanes_q[0][31:0];
 
-  assign turning = absorbing && &place_q || padding
-      || squeezing && (is_mid_word || squeeze_ready_i);
+  assign turning = absorbing && &place_q || padding || squeezing || is_mid_word_q;
   assign is_last_turn = count_q == CountBits'(RateLanes * Folds - 1);
   assign block_ends = turning && is_last_turn;
   assign round_ends = &chunk_q;
@@ -93,13 +103,13 @@ module goppa_shake256 #(
     localparam int Next = (lane + 1) % RateLanes;
     logic [ChunkBits-1:0] passed, entering;
 
-    assign passed   = lanes_q[Next][ChunkBits-1:0] ^ (lane == RateLanes - 1 ? data : '0);
-    assign entering = IsRate && !permuting_q ? passed : chunks[lane];
+    assign passed   = lanes_q[Next][ChunkBits-1:0] ^ (lane == RateLanes - 1 ? order_q.data : '0);
+    assign entering = IsRate && !order_q.permutes ? passed : chunks[lane];
 
     always_ff @(posedge clk_i) begin
-      if (clear_i) lanes_q[lane] <= '0;
-      else if (permuting_q || IsRate && turning) begin
-        lanes_q[lane] <= mixing_q ? mixed[lane] : {entering, lanes_q[lane][63:ChunkBits]};
+      if (order_q.clears) lanes_q[lane] <= '0;
+      else if (IsRate ? order_q.moves_rate : order_q.permutes) begin
+        lanes_q[lane] <= order_q.mixes ? mixed[lane] : {entering, lanes_q[lane][63:ChunkBits]};
       end
     end
   end
@@ -117,8 +127,14 @@ module goppa_shake256 #(
     mixing_q <= !clear_i && (block_ends || round_ends && !permutation_ends);
     chunk_q <= !clear_i && permuting_q && !mixing_q ? chunk_q + 1'b1 : '0;
 
-    if (clear_i || !permuting_q) lfsr_q <= 8'd1;
-    else if (round_ends) lfsr_q <= next_lfsr;
+    order_q <= {1'b0, permuting_q, mixing_q, permuting_q || turning, chunk_q, data};
+    if (clear_i) order_q <= '{clears: 1'b1, default: '0};
+    if (!order_q.permutes) lfsr_q <= 8'd1;
+    else if (&order_q.chunk) lfsr_q <= next_lfsr;
+
+    is_mid_word_q <= !clear_i && ChunkBits < 32 && squeezing;
+    squeeze_valid_o <= !clear_i && phase_q == Squeeze && !permuting_q && !block_ends &&
+        !(ChunkBits < 32 && squeezing);
 
     if (clear_i || block_ends || permutation_ends) count_q <= '0;
     else if (turning || round_ends) count_q <= count_q + 1'b1;

@@ -106,7 +106,7 @@ module goppa_kem #(
 
   // The bus.
 
-  operation_e operation;
+  operation_t operation;
   faults_t faults;
   resets_t resets;
   logic flagged, start, prepare, forget;
@@ -158,11 +158,7 @@ module goppa_kem #(
   assign units_idle = &{store_idle, keygen_idle, export_idle, encap_idle, decap_idle, session_idle};
   assign faults.padding = key_padding || ciphertext_padding;
   assign faults.entropy_stuck = seed_stuck || samples_stuck;
-  assign generating = HasKeygen && operation == Generate;
-  assign encapsulating = HasEncap && operation == Encapsulate;
-  assign decapsulating = HasDecap && operation == Decapsulate;
-  assign loading = HasDecap && operation == LoadKey;
-  assign exporting = HasExport && operation inside {ExportSeed, ExportKey};
+  assign {generating, encapsulating, decapsulating, loading, exporting} = operation;
   assign in_byte_ready = loading || generating && seed_ready || decapsulating && ciphertext_ready;
 
   // The hash. Each of its two users drives zeros while it is idle.
@@ -265,7 +261,7 @@ module goppa_kem #(
           .rst_ni       (keygen_rst_n),
           .idle_o       (export_idle),
           .start_i      (start && exporting),
-          .whole_i      (operation == ExportKey),
+          .whole_i      (flagged),
           .seed_valid_i (kept_valid),
           .seed_ready_o (kept_ready),
           .seed_i       (kept_word),
@@ -426,6 +422,16 @@ module goppa_kem #(
   end
 
   if (HasEncap || HasDecap) begin : g_session
+    logic ciphertext_valid, ciphertext_valid_q;
+    logic [7:0] ciphertext_q;
+
+    assign ciphertext_valid = syndrome_valid || decapsulating && in_valid && ciphertext_ready;
+
+    always_ff @(posedge clk_i) begin
+      ciphertext_valid_q <= exchange_rst_n && ciphertext_valid;
+      ciphertext_q <= decapsulating ? in_byte : syndrome;
+    end
+
     goppa_session #(
         .N(N),
         .R(R)
@@ -439,8 +445,8 @@ module goppa_kem #(
         .error_valid_i     (drawn_valid || decoded_valid),
         .error_ready_o     (error_ready),
         .error_i           (drawn_error | decoded_error),
-        .ciphertext_valid_i(syndrome_valid || decapsulating && in_valid && ciphertext_ready),
-        .ciphertext_i      (decapsulating ? in_byte : syndrome),
+        .ciphertext_valid_i(ciphertext_valid_q),
+        .ciphertext_i      (ciphertext_q),
         .verdict_valid_i   (verdict_valid),
         .verdict_ready_o   (verdict_ready),
         .decoded_i         (decoded),

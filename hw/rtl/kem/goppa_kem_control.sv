@@ -16,17 +16,17 @@ module goppa_kem_control
     input logic clk_i,
     input logic rst_ni,
 
-    input logic       command_valid_i,
-    input operation_e command_i,
-    input logic       flagged_i,
+    input logic     command_valid_i,
+    input command_e command_i,
+    input logic     flagged_i,
 
     input logic        units_idle_i,
     // Error bits of the status register.
     input logic [31:0] faults_i,
     input logic        retry_i,
 
-    // These two hold while the command runs.
-    output operation_e operation_o,
+    // These two hold while the command runs. An export is flagged if it is of the whole key.
+    output operation_t operation_o,
     output logic       flagged_o,
     output logic       start_o,
     output logic       prepare_o,
@@ -46,7 +46,7 @@ module goppa_kem_control
   logic settled_q;
 
   assign is_export = command_i inside {ExportSeed, ExportKey};
-  assign is_making_key = operation_o inside {Generate, LoadKey};
+  assign is_making_key = operation_o.generates || operation_o.loads;
   assign makes_key = is_making_key && !failed_q;
 
   always_comb begin
@@ -70,8 +70,8 @@ module goppa_kem_control
     if (retry_i && !(&retries_o)) retries_o <= retries_o + 1'b1;
 
     if (busy_q && settled_q) begin
-      operation_o <= None;
-      if (makes_key) {has_key_q, has_seed_q} <= {1'b1, HasExport && operation_o == Generate};
+      operation_o <= '0;
+      if (makes_key) {has_key_q, has_seed_q} <= {1'b1, HasExport && operation_o.generates};
       if (HasDecap && !prepared_q && (has_key_q || makes_key)) begin
         {prepare_o, prepared_q, settled_q} <= 3'b110;
       end else begin
@@ -88,8 +88,7 @@ module goppa_kem_control
     if (!rst_ni || command_valid_i && command_i == Wipe) begin
       {wipe_o, resets_o, busy_q} <= '1;
       {errors_q, has_key_q, has_seed_q, failed_q, settled_q, flagged_o, retries_o} <= '0;
-      {prepare_o, prepared_q} <= '0;
-      operation_o <= Wipe;
+      {operation_o, prepare_o, prepared_q} <= '0;
     end else if (command_valid_i && command_i == Lock) begin
       locked_q <= 1'b1;
     end else if (command_valid_i && busy_q) begin
@@ -97,7 +96,14 @@ module goppa_kem_control
     end else if (command_valid_i) begin
       errors_q <= refusal;
       if (refusal == '0) begin
-        {operation_o, flagged_o} <= {command_i, flagged_i};
+        operation_o <= '{
+            generates: HasKeygen && command_i == Generate,
+            encapsulates: HasEncap && command_i == Encapsulate,
+            decapsulates: HasDecap && command_i == Decapsulate,
+            loads: HasDecap && command_i == LoadKey,
+            exports: HasExport && is_export
+        };
+        flagged_o <= flagged_i || command_i == ExportKey;
         {busy_q, start_o} <= '1;
         {failed_q, settled_q, retries_o} <= '0;
         if (command_i inside {Generate, LoadKey}) {has_key_q, has_seed_q, prepared_q} <= '0;
@@ -108,8 +114,7 @@ module goppa_kem_control
   end
 
   // An export that began before the lock may finish. A key that is loaded takes the seed's place.
-  assign forget_o = !HasExport || operation_o == LoadKey ||
-      locked_q && !(operation_o inside {ExportSeed, ExportKey});
+  assign forget_o = !HasExport || operation_o.loads || locked_q && !operation_o.exports;
 
   assign status_o = errors_q & Errors | flag_if(
       busy_q, StatusBusy

@@ -12,7 +12,16 @@ package goppa_kem_pkg;
     Wipe = 4'(CommandWipe),
     ExportKey = 4'(CommandExportKey),
     Lock = 4'(CommandLock)
-  } operation_e;
+  } command_e;
+
+  // The command that runs. A wipe has no bit.
+  typedef struct packed {
+    logic generates;
+    logic encapsulates;
+    logic decapsulates;
+    logic loads;
+    logic exports;
+  } operation_t;
 
   // What a unit can report, which ends the command.
   typedef struct packed {

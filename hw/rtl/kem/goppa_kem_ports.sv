@@ -48,7 +48,7 @@ module goppa_kem_ports
     output logic                   out_tlast_o,
 
     // As in `goppa_kem_control`.
-    output operation_e operation_o,
+    output operation_t operation_o,
     output logic       flagged_o,
     output logic       start_o,
     output logic       prepare_o,
@@ -100,14 +100,13 @@ module goppa_kem_ports
       FeatureOutputBytes, BlockBits / 8
   );
 
-  operation_e command;
-  logic command_valid, command_flagged, wipe, exporting;
+  command_e command;
+  logic command_valid, command_flagged, wipe;
   logic input_idle, input_cut, is_short, is_long, output_idle, output_cut;
   logic [31:0] status, cuts, packet_faults, unit_faults;
   logic [7:0] retries;
 
   assign idle_o = (status & StatusBusy) == '0;
-  assign exporting = Export != 0 && operation_o inside {ExportSeed, ExportKey};
   assign cuts = flag_if(input_cut, StatusInputCut) | flag_if(output_cut, StatusOutputCut);
   assign packet_faults = flag_if(is_short, ErrorShortInput) | flag_if(is_long, ErrorLongInput);
 
@@ -149,10 +148,10 @@ module goppa_kem_ports
   logic [LengthBits-1:0] last_byte;
 
   always_comb begin
-    unique case (operation_o)
-      Encapsulate: last_byte = LengthBits'(PublicKeyBytes - 1);
-      LoadKey: last_byte = LengthBits'(ExpandedKeyBytes - 1);
-      Generate: last_byte = LengthBits'(SeedBytes - 1);
+    case (1'b1)
+      operation_o.encapsulates: last_byte = LengthBits'(PublicKeyBytes - 1);
+      operation_o.loads: last_byte = LengthBits'(ExpandedKeyBytes - 1);
+      operation_o.generates: last_byte = LengthBits'(SeedBytes - 1);
       default: last_byte = LengthBits'(SyndromeBytes + (flagged_o ? ConfirmationBytes : 0) - 1);
     endcase
   end
@@ -165,7 +164,7 @@ module goppa_kem_ports
       .idle_o     (input_idle),
       .wipe_i     (wipe),
       .cut_o      (input_cut),
-      .start_i    (start_o && !exporting),
+      .start_i    (start_o && !operation_o.exports),
       .last_byte_i(last_byte),
       .discard_i  (resets_o.exchange),
       .short_o    (is_short),
@@ -179,7 +178,7 @@ module goppa_kem_ports
 
   byte_t outgoing;
 
-  assign outgoing = exporting ? exported_i : result_i;
+  assign outgoing = operation_o.exports ? exported_i : result_i;
 
   goppa_kem_output #(
       .WordBits(BlockBits)

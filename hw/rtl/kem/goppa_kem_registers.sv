@@ -27,10 +27,10 @@ module goppa_kem_registers #(
     output logic [ 1:0] axil_rresp_o,
 
     // `None` stands for every word that is no command.
-    output logic                      command_valid_o,
-    output goppa_kem_pkg::operation_e command_o,
+    output logic                    command_valid_o,
+    output goppa_kem_pkg::command_e command_o,
     // Whether it has its one flag: `pc`, or `f` to generate.
-    output logic                      flagged_o,
+    output logic                    flagged_o,
 
     input logic [31:0] status_i,
     input logic [ 7:0] retries_i
@@ -56,7 +56,7 @@ module goppa_kem_registers #(
     command_valid_o <= rst_ni && axil_awready_o && is_command;
     if (axil_awready_o) begin
       axil_bresp_o <= is_command ? Okay : SlaveError;
-      command_o <= is_known ? operation_e'(axil_wdata_i[3:0]) : None;
+      command_o <= is_known ? command_e'(axil_wdata_i[3:0]) : None;
       flagged_o <= (axil_wdata_i & (FlagF | FlagPc)) != '0;
     end
   end

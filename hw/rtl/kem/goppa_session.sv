@@ -73,18 +73,19 @@ module goppa_session #(
     Secret
   } state_e;
 
-  state_e state_q, state_d, successor;
+  state_e state_q, successor;
   // The byte that the RAMs show, and whether it is this state's last.
-  logic [IndexBits-1:0] index_q, index_d, last_but_one;
+  logic [IndexBits-1:0] index_q, ahead, last_but_one;
   logic is_last_q, step;
   // Whether all of `ciphertext_i` has come.
   logic complete_q;
   logic accepted_q, message_valid, message_ready, is_output_free, has_squeezed;
   logic [7:0] message, stored_error, stored_ciphertext, squeezed;
 
+  assign ahead = is_last_q ? '0 : index_q + 1'b1;
   assign is_output_free = decapsulate_i || result_ready_i;
   // The hash's ready moves its whole state, so it comes from a register, after the word is used.
-  assign has_squeezed   = squeeze_valid_i && !squeeze_ready_o;
+  assign has_squeezed = squeeze_valid_i && !squeeze_ready_o;
 
   always_comb begin
     message_valid = 1'b0;
@@ -143,10 +144,6 @@ module goppa_session #(
     endcase
   end
 
-  assign state_d = step && is_last_q ? successor : state_q;
-  assign index_d = !step ? index_q : !is_last_q ? index_q + 1'b1 :
-      state_q == TakeError && confirm_i ? IndexBits'(SyndromeBytes) : '0;
-
   always_ff @(posedge clk_i) begin
     if (!rst_ni) begin
       state_q <= Scrub;
@@ -154,8 +151,8 @@ module goppa_session #(
       is_last_q <= 1'b0;
       hash_clear_o <= 1'b1;
     end else if (step) begin
-      state_q <= state_d;
-      index_q <= index_d;
+      if (is_last_q) state_q <= successor;
+      index_q <= is_last_q && state_q == TakeError && confirm_i ? IndexBits'(SyndromeBytes) : ahead;
       is_last_q <= is_last_q ? successor inside {Idle, ConfirmationPrefix, Verdict, SecretPrefix} :
           index_q == last_but_one;
       if (is_last_q) hash_clear_o <= successor inside {Idle, Verdict};
@@ -218,7 +215,16 @@ module goppa_session #(
     end
   end
 
-  assign s_address_o = index_d[IndexBits-1:2];
+  // The RAMs are read a step ahead. Each address knows only the steps of its own states.
+  logic [IndexBits-1:0] error_address;
+  logic [CiphertextBits-1:0] ciphertext_address;
+  logic reads_on;
+
+  assign error_address = state_q != HashError ? '0 : message_ready ? ahead : index_q;
+  assign s_address_o = error_address[IndexBits-1:2];
+  assign reads_on = state_q == Confirmation ? has_squeezed : is_output_free && message_ready;
+  assign ciphertext_address = !(state_q inside {Confirmation, HashCiphertext}) ? '0 :
+      CiphertextBits'(complete_q && reads_on ? ahead : index_q);
 
   goppa_ram #(
       .Width(8),
@@ -228,7 +234,7 @@ module goppa_session #(
       .write_i        (step && state_q inside {Scrub, TakeError, HashError}),
       .write_address_i(index_q),
       .write_data_i   (state_q == TakeError ? error_i : '0),
-      .read_address_i (index_d),
+      .read_address_i (error_address),
       .read_data_o    (stored_error)
   );
 
@@ -245,7 +251,7 @@ module goppa_session #(
       .write_i        (ciphertext_valid_i || appending || erasing),
       .write_address_i(ciphertext_valid_i ? received_q : index_q[CiphertextBits-1:0]),
       .write_data_i   (ciphertext_valid_i ? ciphertext_i : state_q == Confirmation ? squeezed : '0),
-      .read_address_i (index_d[CiphertextBits-1:0]),
+      .read_address_i (ciphertext_address),
       .read_data_o    (stored_ciphertext)
   );
 endmodule

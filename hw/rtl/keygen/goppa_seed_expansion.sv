@@ -96,7 +96,7 @@ module goppa_seed_expansion #(
   assign absorb_valid_o = phase_q inside {AbsorbDomain, AbsorbSeed};
   assign absorb_o = phase_q == AbsorbSeed ? seed_q[0][8*count_q[1:0]+:8]
       : phase_q == AbsorbDomain ? Domain : '0;
-  assign absorb_last_o = phase_q == AbsorbSeed && is_last;
+  assign absorb_last_o = phase_q == AbsorbSeed && &count_q[4:0];
   assign squeeze_ready_o = squeezing && !(wants_half && has_half_q);
 
   always_comb begin

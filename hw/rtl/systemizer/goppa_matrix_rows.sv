@@ -47,43 +47,53 @@ module goppa_matrix_rows #(
     Emit
   } state_e;
 
-  state_e state_q;
+  state_e state_q, state_d;
   // Cycles left in this state, and cycles into this turn of the rings.
   logic [CountBits-1:0] count_q;
-  logic [StepBits-1:0] step_q;
-  logic turns;
+  logic [ StepBits-1:0] step_q;
+  // These reach every bit of the rings, so they are registers.
+  logic turns_q, loads_q, moves_points_q, moves_values_q;
 
   assign ready_o = state_q == Ready;
-  assign turns   = state_q inside {Evaluate, Emit};
+
+  always_comb begin
+    unique case (state_q)
+      Begin: state_d = Load;
+      Ready: state_d = take_i ? Emit : Ready;
+      Emit: state_d = count_q == 0 ? Begin : Emit;
+      default: state_d = count_q == 0 ? state_e'(state_q + 1'b1) : state_q;
+    endcase
+    if (!rst_ni) state_d = Begin;
+  end
 
   always_ff @(posedge clk_i) begin
+    state_q <= state_d;
+    turns_q <= state_d inside {Evaluate, Emit};
+    loads_q <= scrub_i || state_d == Load;
+    moves_points_q <= scrub_i || state_d inside {Load, Evaluate, Emit};
+    moves_values_q <= scrub_i || state_d inside {Load, Evaluate, Invert, Emit};
     count_q <= count_q - 1'b1;
-    step_q  <= turns && step_q != StepBits'(M - 1) ? step_q + 1'b1 : '0;
+    step_q <= turns_q && step_q != StepBits'(M - 1) ? step_q + 1'b1 : '0;
 
     unique case (state_q)
       Begin: begin
-        state_q <= Load;
         count_q <= CountBits'(Places + ReadCycles - 1);
         key_address_o <= column_i;
       end
       Load: begin
         if (count_q == CountBits'(ReadCycles)) key_address_o <= AddressBits'(N + T - 1);
         else if (key_address_o < AddressBits'(N - 1)) key_address_o <= key_address_o + 1'b1;
-        if (count_q == 0) {state_q, count_q} <= {Evaluate, CountBits'(M * T - 1)};
+        if (count_q == 0) count_q <= CountBits'(M * T - 1);
       end
       Evaluate: begin
         if (step_q == StepBits'(M - 1 - ReadCycles)) key_address_o <= key_address_o - 1'b1;
-        if (count_q == 0) begin
-          {state_q, count_q} <= {Invert, CountBits'(Places + inverse_latency(M) - 1)};
-        end
+        if (count_q == 0) count_q <= CountBits'(Places + inverse_latency(M) - 1);
       end
-      Invert:  if (count_q == 0) state_q <= Ready;
-      Ready:   if (take_i) {state_q, count_q} <= {Emit, CountBits'(M * T - 1)};
-      default: if (count_q == 0) state_q <= Begin;
+      Ready:   count_q <= CountBits'(M * T - 1);
+      default: ;
     endcase
 
     if (!rst_ni) begin
-      state_q <= Begin;
       count_q <= '0;
       key_address_o <= '0;
     end
@@ -92,9 +102,7 @@ module goppa_matrix_rows #(
   logic [Places-1:0][M-1:0] points_q, values_q, points_d, values_d;
   logic [Lanes-1:0][M-1:0] products;
   logic [M-1:0] word_q, inverse;
-  logic loads, unused_tag;
-
-  assign loads = scrub_i || state_q == Load;
+  logic unused_tag;
 
   for (genvar lane = 0; lane < Lanes; lane++) begin : g_lane
     goppa_gf_mul #(
@@ -120,8 +128,8 @@ module goppa_matrix_rows #(
   always_comb begin
     points_d = {word_q, points_q[Places-1:1]};
     // Horner's rule starts from g's leading 1.
-    values_d = {loads ? M'(1) : inverse, values_q[Places-1:1]};
-    if (turns) begin
+    values_d = {loads_q ? M'(1) : inverse, values_q[Places-1:1]};
+    if (turns_q) begin
       for (int lane = 0; lane < Lanes; lane++) begin
         points_d[lane*M+M-1] = points_q[lane*M];
         values_d[lane*M+M-1] = products[lane] ^ word_q;
@@ -134,8 +142,8 @@ module goppa_matrix_rows #(
 
   always_ff @(posedge clk_i) begin
     word_q <= state_q inside {Load, Evaluate} ? key_data_i : '0;
-    if (loads || turns) points_q <= points_d;
-    if (loads || turns || state_q == Invert) values_q <= values_d;
+    if (moves_points_q) points_q <= points_d;
+    if (moves_values_q) values_q <= values_d;
     if (step_q == 0) powers_q <= values_q[Columns-1:0];
     bit_q <= step_q;
   end

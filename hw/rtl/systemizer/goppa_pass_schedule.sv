@@ -71,9 +71,9 @@ module goppa_pass_schedule
   part_e part_q, next_part;
   block_t block_q, phase_q, last_left, last_right;
   // `candidates_q` counts the rows that are not yet pivots.
-  count_t cycle_q, length_q, candidates_q, last_cycle_q;
-  logic substitutes_q, is_last_pass_q;
-  logic is_forward, will_substitute, is_last_block, is_last_phase, searches, pass_ends;
+  count_t cycle_q, length_q, candidates_q, last_but_one_q;
+  logic substitutes_q, is_last_pass_q, pass_ends_q;
+  logic is_forward, will_substitute, is_last_block, is_last_phase, searches;
 
   assign is_left_o = part_q inside {Check, LeftAgain};
   assign finished_o = part_q == Finished;
@@ -88,7 +88,6 @@ module goppa_pass_schedule
       Systemizer == Hea && is_forward && !probes_i ? LeftAgain : Right;
 
   assign take_o = !running_o && ready_i && !finished_o;
-  assign pass_ends = cycle_q == last_cycle_q;
   assign fails_o = block_ends_o && is_last_block && singular_i && !probes_i &&
       part_q == (Systemizer == NoEarlyAbort ? Right : Check);
 
@@ -97,12 +96,14 @@ module goppa_pass_schedule
     if (is_left_o) is_last_pass_q <= searches;
     else is_last_pass_q <= will_substitute ? substitutes_q && phase_q == 1 : is_last_phase;
 
-    if (is_last_pass_q) last_cycle_q <= length_q + count_t'(RoundTrip - 1);
-    else if (length_q > count_t'(RoundTrip)) last_cycle_q <= length_q - 1'b1;
-    else last_cycle_q <= count_t'(RoundTrip - 1);
+    if (is_last_pass_q) last_but_one_q <= length_q + count_t'(RoundTrip - 2);
+    else if (length_q > count_t'(RoundTrip)) last_but_one_q <= length_q - count_t'(2);
+    else last_but_one_q <= count_t'(RoundTrip - 2);
   end
 
-  assign block_ends_o = pass_ends && is_last_pass_q;
+  always_ff @(posedge clk_i) pass_ends_q <= rst_ni && running_o && cycle_q == last_but_one_q;
+
+  assign block_ends_o = pass_ends_q && is_last_pass_q;
 
   always_ff @(posedge clk_i) begin
     if (!rst_ni || block_ends_o) begin
@@ -114,7 +115,7 @@ module goppa_pass_schedule
       candidates_q <= count_t'(Rows);
     end else if (!running_o) begin
       running_o <= take_o;
-    end else if (!pass_ends) begin
+    end else if (!pass_ends_q) begin
       cycle_q <= cycle_q + 1'b1;
     end else begin
       cycle_q <= '0;

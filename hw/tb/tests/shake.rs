@@ -82,7 +82,7 @@ fn a_block_takes_the_stated_cycles() {
         let chunks = (RATE - 32 + 2 * RATE - 4) * folds / 8 + 1;
         assert_eq!(
             core.cycle - start,
-            RATE + 32 + chunks + 3 * 24 * (folds + 1)
+            RATE + 32 + chunks + 3 * 24 * (folds + 1) + 2
         );
     }
 }
@@ -110,6 +110,7 @@ fn a_clear_in_any_cycle_leaves_nothing_of_the_message() {
             }
             let before = core.state();
             clear(&mut core);
+            core.tick();
             (before, core.state())
         };
         for cycles in 2..520 {

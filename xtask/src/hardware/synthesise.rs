@@ -1,4 +1,6 @@
-//! `cargo xtask synthesise`: one design through one flow.
+//! `cargo xtask synthesise` and `bitstream`: one design through one flow.
+
+use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::{Args, ValueEnum};
@@ -30,5 +32,23 @@ pub fn synthesise(Options { target, design }: &Options) -> Result<()> {
         Target::Cells => cells::implement(tools, design)?,
     };
     println!("{}", serde_json::to_string_pretty(&figures)?);
+    Ok(())
+}
+
+#[derive(Args)]
+pub struct Bitstream {
+    /// A module and its parameters
+    #[arg(default_value = ecp5::CORE)]
+    design: Design,
+    /// An LPF file with a pin for each port. Without it the pins are arbitrary, and fit no board
+    #[arg(long, value_name = "FILE")]
+    pins: Option<PathBuf>,
+}
+
+pub fn bitstream(Bitstream { design, pins }: &Bitstream) -> Result<()> {
+    let tools = &Tools::install()?;
+    let figures = ecp5::route_with_pins(tools, design, pins.as_deref())?;
+    println!("{}", serde_json::to_string_pretty(&figures)?);
+    println!("{}", ecp5::pack(tools, design, &figures)?.display());
     Ok(())
 }

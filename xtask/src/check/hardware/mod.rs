@@ -25,7 +25,8 @@ const OTHER_PARTS: [(&str, Part); 5] = [
 pub fn check(full: bool, parts: &[String]) -> Result<()> {
     let tools = &Tools::install()?;
     for (name, check) in OTHER_PARTS {
-        if parts.is_empty() || parts.iter().any(|part| part == name) {
+        let is_in_tier = full || name != "bus";
+        if parts.is_empty() && is_in_tier || parts.iter().any(|part| part == name) {
             check(tools)?;
         }
     }

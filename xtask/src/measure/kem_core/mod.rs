@@ -6,15 +6,16 @@
 
 mod systemizers;
 
-use std::{collections::BTreeMap, fs};
+use std::{collections::BTreeMap, fs, path::Path};
 
 use anyhow::{Result, ensure};
 use clap::ValueEnum;
 
 use super::{Figures, Report, add_recorded, passes, printed_by, under};
+use crate::firmware::{Library, cpu::Cpu};
 use crate::hardware::{Design, Tools, ecp5, source, xc7};
 
-/// The design whose encapsulation and decapsulation are routed.
+/// The design that is routed.
 const ROUTED: &str = "348864";
 
 /// Chen et al.'s figures, from vendor tools, for `348864` and `348864-light`.
@@ -29,7 +30,7 @@ const PAPER: [(&str, f64, f64); 6] = [
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// Measure only the whole core, or only the systemizers by themselves
+    /// Measure only the whole core, the reference system, or the systemizers by themselves
     #[arg(long)]
     of: Option<Unit>,
     /// Measure only this (may be repeated)
@@ -46,6 +47,7 @@ pub struct Options {
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Unit {
     Core,
+    System,
     Systemizers,
 }
 
@@ -97,6 +99,21 @@ fn cycles(tools: &Tools, design: &str, part: &str) -> Result<Figures> {
     printed_by(tools.benches("run").args(arguments))
 }
 
+/// NIST's calls in the reference system, on the core and in software.
+fn system(tools: &Tools) -> Result<Figures> {
+    let simulate = |library: Option<&Path>| {
+        let mut bench = tools.benches("run");
+        printed_by(bench.args(["--quiet", "--bin=system-cycles"]).args(library))
+    };
+    eprintln!("simulating the reference system");
+    let mut figures = simulate(None)?;
+    let library = Library::build(Cpu::named("rv32imac")?, "release", "mceliece348864f")?;
+    for (key, cycles) in simulate(Some(library.folder()))? {
+        add_recorded(&mut figures, &key, "software", cycles);
+    }
+    Ok(under("348864f-system", figures))
+}
+
 fn measure_design(
     tools: &Tools,
     options: &Options,
@@ -136,12 +153,9 @@ fn measure_design(
         figures.extend(under(&format!("{name}-{}", systemizer.name()), its));
     }
     if is_wanted(Part::Clocks) && name == ROUTED {
-        for (operation, other) in [("encap", "Decap"), ("decap", "Encap")] {
-            let design = core(parameters, &[("Systemizer", 0), (other, 0)]);
-            eprintln!("routing {design}");
-            let routed = ecp5::route(tools, &design)?;
-            figures.extend(under(&format!("{name}-ecp5.{operation}"), routed));
-        }
+        eprintln!("routing {}", ecp5::CORE);
+        let routed = ecp5::route_with_pins(tools, &ecp5::CORE.parse()?, None)?;
+        figures.extend(under(&format!("{name}-ecp5.core"), routed));
     }
     Ok(figures)
 }
@@ -159,16 +173,23 @@ pub fn measure(options: &Options) -> Result<Report> {
     }
 
     let tools = &Tools::install()?;
+    let is_measured = |unit| passes(options.of.as_slice(), &unit);
     let mut figures = Figures::new();
     for (name, parameters) in &designs {
-        if options.of != Some(Unit::Systemizers) && passes(&options.design, name) {
+        if is_measured(Unit::Core) && passes(&options.design, name) {
             figures.extend(measure_design(tools, options, name, parameters)?);
         }
     }
-    if options.of != Some(Unit::Core) {
+    if is_measured(Unit::System)
+        && passes(&options.part, &Part::Cycles)
+        && passes(&options.design, &ROUTED.to_owned())
+    {
+        figures.extend(system(tools)?);
+    }
+    if is_measured(Unit::Systemizers) {
         figures.extend(systemizers::measure(tools, options)?);
     }
-    ensure!(!figures.is_empty(), "nothing of that choice is routed");
+    ensure!(!figures.is_empty(), "nothing of that choice is measured");
 
     for (key, fast, light) in PAPER {
         add_recorded(&mut figures, &format!("348864.{key}"), "paper", fast);
