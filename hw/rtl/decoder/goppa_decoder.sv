@@ -144,6 +144,10 @@ module goppa_decoder #(
       .weight_o  (weight)
   );
 
+  logic clear_q;
+
+  always_ff @(posedge clk_i) clear_q <= scrub || phase == Drain || emptied;
+
   goppa_evaluator #(
       .M        (M),
       .T        (T),
@@ -151,7 +155,7 @@ module goppa_decoder #(
       .Streams  (SyndromeBits)
   ) u_evaluator (
       .clk_i,
-      .clear_i         (scrub || phase == Drain || emptied),
+      .clear_i         (clear_q),
       .shift_i         (is_goppa || locator_valid || take),
       .is_coefficient_i(is_goppa || locator_valid),
       .coefficient_i   (locator_valid ? locator : x[0]),

@@ -76,14 +76,13 @@ module goppa_decoder_sequencer #(
 
   function automatic phase_e after(phase_e phase, bit prepares);
     case (phase)
-      Idle: if (Fast && !prepares) return FirstPass;
-      Drain: if (Fast) return Scrub;
-      FirstUnload: if (Fast) return Solve;
-      LoadLocator: if (!Fast) return Emit;
+      Idle: return Fast && !prepares ? FirstPass : Lead;
+      Drain: return Fast ? Scrub : FirstPass;
+      FirstUnload: return Fast ? Solve : SecondPass;
+      LoadLocator: return Fast ? Mark : Emit;
       Scrub: return Idle;
-      default: ;
+      default: return phase_e'(int'(phase) + 1);
     endcase
-    return phase_e'(phase + 1'b1);
   endfunction
 
   always_comb begin
@@ -119,22 +118,28 @@ module goppa_decoder_sequencer #(
     ;
   endfunction
 
-  place_t place_q, following;
+  localparam int Phases = int'(Scrub) + 1;
+  localparam place_t AfterReset = start_of(Erase);
 
-  // Unrolled, so that the functions give constants.
+  place_t place_q, following;
+  // Zero for every phase but this one.
+  place_t [Phases-1:0] offers;
+
+  for (genvar i = 0; i < Phases; i++) begin : g_phase
+    localparam place_t Usually = start_of(after(phase_e'(i), 0));
+    localparam place_t ToPrepare = start_of(after(phase_e'(i), 1));
+    assign offers[i] = phase_o != phase_e'(i) ? '0 : prepare_i ? ToPrepare : Usually;
+  end
+
   always_comb begin
     following = '0;
-    for (int i = 0; i < 2 ** $bits(phase_e); i++) begin
-      automatic phase_e phase = phase_e'(i);
-      automatic place_t its = prepare_i ? start_of(after(phase, 1)) : start_of(after(phase, 0));
-      following |= its & {$bits(place_t) {phase_o == phase}};
-    end
+    for (int i = 0; i < Phases; i++) following |= offers[i];
   end
 
   assign {phase_o, index_o} = {place_q.phase, place_q.index};
 
   always_ff @(posedge clk_i) begin
-    if (!rst_ni) place_q <= start_of(Erase);
+    if (!rst_ni) place_q <= AfterReset;
     else if (step_o && place_q.is_last) place_q <= following;
     else if (step_o) begin
       place_q.index   <= index_o + place_q.stride;

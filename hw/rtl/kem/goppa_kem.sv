@@ -192,8 +192,7 @@ module goppa_kem #(
   logic [31:0] s_write_data, s_read_data;
 
   // Each drives zeros while it is idle.
-  assign key_read_address =
-      keygen_address | export_address | KeyAddressBits'(KeyLanes * decap_address);
+  assign key_read_address = keygen_address | export_address;
 
   if (HasKeygen || HasDecap) begin : g_store
     goppa_key_store #(
@@ -214,6 +213,7 @@ module goppa_kem #(
         .key_write_data_i   (key_write_data),
         .key_read_address_i (key_read_address),
         .key_read_data_o    (key_read_data),
+        .key_read_group_i   (decap_address),
         .key_read_lanes_o   (key_read_lanes),
         .s_write_i          (s_write),
         .s_write_address_i  (s_write_address),
@@ -224,7 +224,8 @@ module goppa_kem #(
   end else begin : g_no_store
     logic unused;
     assign unused = ^{resets.key, in_byte, key_write, key_write_address, key_write_data, s_write,
-        s_write_address, s_write_data, key_read_address, session_s_address, export_s_address};
+        s_write_address, s_write_data, key_read_address, decap_address, session_s_address,
+        export_s_address};
     assign store_idle = 1'b1;
     assign {key_read_data, key_read_lanes, s_read_data} = '0;
   end

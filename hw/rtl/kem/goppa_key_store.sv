@@ -1,5 +1,6 @@
 // The secret key: the support and g in one RAM, and s in another. Key generation writes them by
 // words, or they are loaded from the bytes of `SecretKey::expand_for_hardware`.
+// The decoder has a wide copy of the first, since choosing among its lanes would slow other readers.
 // With `WholeOrdering`, the rest of the field follows g.
 // Latency: 1 cycle for a read. Loading takes a cycle a byte.
 module goppa_key_store #(
@@ -7,10 +8,12 @@ module goppa_key_store #(
     parameter  int N             = 3488,
     parameter  int T             = 64,
     parameter  bit WholeOrdering = 0,
-    // Elements that a read gives: a power of 2 above 1.
+    // Elements that the decoder reads at once: a power of 2 above 1.
     parameter  int Lanes         = 8,
     localparam int Elements      = (WholeOrdering ? 2 ** M : N) + T,
     localparam int AddressBits   = goppa_pkg::index_bits(Elements),
+    localparam int Groups        = goppa_pkg::ceil_div(N + T, Lanes),
+    localparam int GroupBits     = goppa_pkg::index_bits(Groups),
     localparam int SWords        = goppa_pkg::ceil_div(N, 32),
     localparam int SAddressBits  = goppa_pkg::index_bits(SWords)
 ) (
@@ -29,7 +32,7 @@ module goppa_key_store #(
     input  logic [          M-1:0]        key_write_data_i,
     input  logic [AddressBits-1:0]        key_read_address_i,
     output logic [          M-1:0]        key_read_data_o,
-    // The aligned group that holds that element.
+    input  logic [  GroupBits-1:0]        key_read_group_i,
     output logic [      Lanes-1:0][M-1:0] key_read_lanes_o,
 
     input  logic                    s_write_i,
@@ -84,23 +87,36 @@ module goppa_key_store #(
   localparam int LaneBits = $clog2(Lanes);
 
   logic [AddressBits-1:0] written;
-  logic [LaneBits-1:0] read_lane_q;
+  logic [M-1:0] element;
+  logic writes, writes_code;
 
   assign written = write_key_q ? written_q : key_write_address_i;
-  assign key_read_data_o = key_read_lanes_o[read_lane_q];
+  assign element = write_key_q ? word_q[M-1:0] : key_write_data_i;
+  assign writes = write_key_q || key_write_i;
+  assign writes_code = writes && (!WholeOrdering || int'(written) < N + T);
 
-  always_ff @(posedge clk_i) read_lane_q <= key_read_address_i[LaneBits-1:0];
+  goppa_ram #(
+      .Width(M),
+      .Depth(Elements)
+  ) u_elements (
+      .clk_i,
+      .write_i        (writes),
+      .write_address_i(written),
+      .write_data_i   (element),
+      .read_address_i (key_read_address_i),
+      .read_data_o    (key_read_data_o)
+  );
 
   for (genvar lane = 0; lane < Lanes; lane++) begin : g_lane
     goppa_ram #(
         .Width(M),
-        .Depth(goppa_pkg::ceil_div(Elements, Lanes))
+        .Depth(Groups)
     ) u_key (
         .clk_i,
-        .write_i        ((write_key_q || key_write_i) && written[LaneBits-1:0] == LaneBits'(lane)),
-        .write_address_i(written[AddressBits-1:LaneBits]),
-        .write_data_i   (write_key_q ? word_q[M-1:0] : key_write_data_i),
-        .read_address_i (key_read_address_i[AddressBits-1:LaneBits]),
+        .write_i        (writes_code && written[LaneBits-1:0] == LaneBits'(lane)),
+        .write_address_i(written[LaneBits+:GroupBits]),
+        .write_data_i   (element),
+        .read_address_i (key_read_group_i),
         .read_data_o    (key_read_lanes_o[lane])
     );
   end

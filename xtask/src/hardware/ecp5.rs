@@ -62,7 +62,7 @@ pub fn pack(tools: &Tools, design: &Design, routed: &Figures) -> Result<PathBuf>
     Ok(folder.join("chip.bit"))
 }
 
-/// `nextpnr.log` has the longest path.
+/// `nextpnr.log` has the longest path, and `report.json` the time at which each signal arrives.
 fn implement(
     tools: &Tools,
     design: &Design,
@@ -72,6 +72,7 @@ fn implement(
 ) -> Result<Figures> {
     let placing = format!(
         "--85k --package=CABGA756 --speed=8 --freq={MHZ} --timing-allow-fail --seed=1 --quiet \
+        --placer=static --router=router2 --tmg-ripup --detailed-timing-report \
         --json=netlist.json --report=report.json --log=nextpnr.log {flags}"
     );
     let recipe = [SYNTHESIS, &placing, constraints].concat();
