@@ -1,4 +1,5 @@
-/* NIST's interface on the hardware core. Each call leaves no secret in the core.
+/* NIST's interface on the hardware core. No call leaves a secret of its own in the core.
+ * crypto_kem_keypair and crypto_kem_dec also erase any key that it held.
  *
  * The set is GOPPA_CORE_SIZE's `f` set, unless GOPPA_CORE_SET is defined as another `set` of
  * goppa_core.h. Each function returns 0, or -1 on failure. */

@@ -17,12 +17,16 @@ static int is_ours(const goppa_core *core) {
     return core->read(core->context, GOPPA_CORE_AT_SIZE) == GOPPA_CORE_SIZE;
 }
 
-/* Sleeps, if it can. Returns 0 once the time since `start` is up. */
-static int keeps_waiting(const goppa_core *core, uint32_t start) {
+/* It is read before the core is, so a caller that was held up still gets one more look. */
+static uint32_t time_left(const goppa_core *core, uint32_t start) {
     uint32_t elapsed = core->ticks(core->context) - start;
-    if (elapsed >= core->timeout) return 0;
-    if (core->sleep) core->sleep(core->context, core->timeout - elapsed);
-    return 1;
+    return elapsed < core->timeout ? core->timeout - elapsed : 0;
+}
+
+/* Sleeps, if it can. Returns 0 if no time is left. */
+static int keeps_waiting(const goppa_core *core, uint32_t left) {
+    if (left && core->sleep) core->sleep(core->context, left);
+    return left != 0;
 }
 
 /* Waits until the core is idle and none of `also` is set. The rest of a packet that a wipe cut is
@@ -33,14 +37,15 @@ static goppa_core_errors settle(const goppa_core *core, uint32_t also) {
     if (!status) return 0;
 
     uint8_t rest[WIDEST_BEAT_BYTES];
-    uint32_t start = core->ticks(core->context);
+    uint32_t start = core->ticks(core->context), left;
     do {
+        left = time_left(core, start);
         int is_receiving = core->poll(core->context) == GOPPA_CORE_RECEIVING;
         status = read_status(core) & unsettled;
         if (status & GOPPA_CORE_STATUS_OUTPUT_CUT && !is_receiving) {
             core->receive(core->context, rest, 1, sizeof rest);
         }
-    } while (status && keeps_waiting(core, start));
+    } while (status && keeps_waiting(core, left));
     core->stop(core->context);
     goppa_core_fill(rest, 0, sizeof rest);
     return status ? GOPPA_CORE_ERROR_TIMEOUT : 0;
@@ -50,6 +55,7 @@ static goppa_core_errors settle(const goppa_core *core, uint32_t also) {
 static goppa_core_errors collect(const goppa_core *core, const output *next, size_t count) {
     uint32_t start = core->ticks(core->context);
     for (;;) {
+        uint32_t left = time_left(core, start);
         goppa_core_transfer transfer = core->poll(core->context);
         uint32_t status = read_status(core);
         int is_idle = !(status & GOPPA_CORE_STATUS_BUSY);
@@ -61,7 +67,7 @@ static goppa_core_errors collect(const goppa_core *core, const output *next, siz
             next++, count--;
         } else if (transfer == GOPPA_CORE_NOT_RECEIVING && is_idle) {
             return 0;
-        } else if (!keeps_waiting(core, start)) {
+        } else if (!keeps_waiting(core, left)) {
             return GOPPA_CORE_ERROR_TIMEOUT;
         }
     }
@@ -80,9 +86,11 @@ static goppa_core_errors attempt(const goppa_core *core, uint32_t command,
         errors = collect(core, outputs, count);
     }
     if (errors & (GOPPA_CORE_ERROR_TIMEOUT | GOPPA_CORE_ERROR_TRANSFER)) {
+        /* A wiped core lets transfers run to their ends, but one that failed has none. */
+        int has_failed = errors == GOPPA_CORE_ERROR_TRANSFER;
+        if (has_failed) core->stop(core->context);
         core->write(core->context, GOPPA_CORE_AT_COMMAND, GOPPA_CORE_COMMAND_WIPE);
-        /* A wiped core lets both transfers run to their ends, which any DMA engine can do. */
-        (void)settle(core, GOPPA_CORE_STATUS_INPUT_CUT);
+        (void)settle(core, has_failed ? 0 : GOPPA_CORE_STATUS_INPUT_CUT);
     }
     core->stop(core->context);
     return errors;
@@ -99,15 +107,26 @@ static goppa_core_errors run(const goppa_core *core, uint32_t command,
     return errors;
 }
 
+/* For a `set` that is none, a word that the core refuses. */
+static uint32_t flagged(uint32_t command, uint32_t set, uint32_t flag) {
+    return set & ~(GOPPA_CORE_FLAG_F | GOPPA_CORE_FLAG_PC) ? 0 : command | (set & flag);
+}
+
+/* A wipe or a reset from elsewhere also leaves the core idle and without errors. */
+static goppa_core_errors expect_key(const goppa_core *core, goppa_core_errors errors) {
+    return errors || read_status(core) & GOPPA_CORE_STATUS_HAS_KEY ? errors : GOPPA_CORE_ERROR_NO_KEY;
+}
+
 goppa_core_errors goppa_core_generate(const goppa_core *core, uint32_t set, uint8_t *public_key) {
     const output key = {public_key, GOPPA_CORE_ROWS, GOPPA_CORE_ROW_BYTES};
-    const uint32_t command = GOPPA_CORE_COMMAND_GENERATE | (set & GOPPA_CORE_FLAG_F);
+    const uint32_t command = flagged(GOPPA_CORE_COMMAND_GENERATE, set, GOPPA_CORE_FLAG_F);
     uint8_t seed[SEED_BYTES];
     /* The core refuses this as stuck if `random` writes nothing. */
     goppa_core_fill(seed, 0, sizeof seed);
     goppa_core_errors errors = GOPPA_CORE_ERROR_RANDOM;
     if (core->random(core->context, seed, sizeof seed) == 0) errors = attempt(core, command, seed, sizeof seed, &key, 1);
     goppa_core_fill(seed, 0, sizeof seed);
+    errors = expect_key(core, errors);
     if (errors) erase(&key, 1);
     return errors;
 }
@@ -124,7 +143,8 @@ goppa_core_errors goppa_core_lock(const goppa_core *core) {
 }
 
 goppa_core_errors goppa_core_load_expanded(const goppa_core *core, const uint8_t *expanded_key) {
-    return run(core, GOPPA_CORE_COMMAND_LOAD_KEY, expanded_key, GOPPA_CORE_EXPANDED_KEY_BYTES, NULL, 0);
+    const size_t len = GOPPA_CORE_EXPANDED_KEY_BYTES;
+    return expect_key(core, run(core, GOPPA_CORE_COMMAND_LOAD_KEY, expanded_key, len, NULL, 0));
 }
 
 goppa_core_errors goppa_core_load(const goppa_core *core, const uint8_t *secret_key) {
@@ -142,14 +162,14 @@ goppa_core_errors goppa_core_encapsulate(const goppa_core *core, uint32_t set,
         {ciphertext, 1, GOPPA_CORE_CIPHERTEXT_BYTES(set)},
         {shared, 1, GOPPA_CORE_SHARED_SECRET_BYTES},
     };
-    const uint32_t command = GOPPA_CORE_COMMAND_ENCAPSULATE | (set & GOPPA_CORE_FLAG_PC);
+    const uint32_t command = flagged(GOPPA_CORE_COMMAND_ENCAPSULATE, set, GOPPA_CORE_FLAG_PC);
     return run(core, command, public_key, GOPPA_CORE_PUBLIC_KEY_BYTES, outputs, 2);
 }
 
 goppa_core_errors goppa_core_decapsulate(const goppa_core *core, uint32_t set,
     uint8_t *shared, const uint8_t *ciphertext) {
     const output secret = {shared, 1, GOPPA_CORE_SHARED_SECRET_BYTES};
-    const uint32_t command = GOPPA_CORE_COMMAND_DECAPSULATE | (set & GOPPA_CORE_FLAG_PC);
+    const uint32_t command = flagged(GOPPA_CORE_COMMAND_DECAPSULATE, set, GOPPA_CORE_FLAG_PC);
     return run(core, command, ciphertext, GOPPA_CORE_CIPHERTEXT_BYTES(set), &secret, 1);
 }
 

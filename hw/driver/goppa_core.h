@@ -61,7 +61,7 @@ typedef enum {
 typedef struct {
     void *context;
 
-    /* The core's registers, by their offsets. */
+    /* The core's registers, by their offsets. A write must reach the core before the next read. */
     uint32_t (*read)(void *context, uint32_t offset);
     void (*write)(void *context, uint32_t offset, uint32_t value);
 
@@ -71,10 +71,12 @@ typedef struct {
     void (*send)(void *context, const uint8_t *bytes, size_t len);
     void (*receive)(void *context, uint8_t *bytes, size_t rows, size_t row_bytes);
     goppa_core_transfer (*poll)(void *context);
-    /* Ends both transfers, forgets a failure, and makes what was received visible to the CPU. */
+    /* Ends both transfers, even in mid-packet, and empties any FIFO on their way. Forgets a failure, and
+     * makes what was received visible to the CPU. */
     void (*stop)(void *context);
 
-    /* A clock in any unit, which may wrap, and the longest that one command may take by it. */
+    /* A clock in any unit, which may wrap, and the longest that one command may take by it. Waiting
+     * for the core beforehand, and wiping it after a timeout, may each take as long again. */
     uint32_t (*ticks)(void *context);
     uint32_t timeout;
     /* NULL to poll. Otherwise it returns once the core is idle, or a packet has been received since

@@ -144,7 +144,9 @@ module goppa_ports_rules
       assume (units_idle_i || !was_at_rest_q);
       if (units_idle_i || is_wiped) assume (!offers && faults_i == '0);
     end
+    if (rst_ni && wipe_q[1]) every_unit_is_reset : assert (resets_o == '1);
     if (rst_ni && is_wiped) begin
+      input_is_erased : assert (word_o == '0 || !rested_q[0]);
       no_new_byte : assert (waiting_q[4] || {out_tkeep_o, out_tdata_o} == '0);
       output_ends : assert (!output_open_q || out_tvalid_o && (out_tlast_o || !was_ready_q));
       input_is_drained : assert (!input_open_q || in_tready_o);
@@ -167,5 +169,6 @@ module goppa_ports_rules
   always_comb begin
     assume ((public_i & Marks) == '0 && !result_i.data[0]);
     if (rst_ni && sealed_q) nothing_is_exported : assert ((out_tdata_o & Marks) == '0);
+    if (rst_ni && sealed_q) seed_is_forgotten : assert (forget_o);
   end
 endmodule

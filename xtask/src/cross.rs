@@ -13,7 +13,8 @@ use crate::{
     shell::{self, Run},
 };
 
-const VERSION: &str = "1.94.0";
+/// The oldest that Goppa supports.
+pub const VERSION: &str = "1.94.0";
 
 /// The targets whose standard library conda-forge has. For others Cargo builds it from source.
 const PACKAGED: [&str; 5] = [

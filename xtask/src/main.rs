@@ -76,11 +76,13 @@ enum Task {
 enum Check {
     /// No branch or address depends on a secret
     ConstantTime,
+    /// Constant time and wiping hold with your toolchain: plain, with LTO and with target-cpu=native
+    Compilers,
     /// The back ends with AVX-512 give the known answers, on this CPU or an emulated one
     Avx512,
     /// Every call fits a 128 KiB thread and leaves no secret behind, as other crates build it
     Stack,
-    /// The NEON back end passes the tests and has the same traces for all secrets, under QEMU
+    /// The NEON back end gives the known answers and has the same traces for all secrets, under QEMU
     Aarch64,
     /// Each microcontroller gives the known answers and has the same traces for all secrets, under QEMU
     CortexM4,
@@ -94,6 +96,8 @@ enum Check {
     Interop,
     /// The SystemVerilog lints clean, agrees with the library and has one timing for all secrets
     Hardware,
+    /// The kernels equal their definitions for all inputs, and a planted fault breaks each proof
+    Proofs,
     /// The GitHub Actions workflow and the script that it calls lint clean
     Workflow,
 }
@@ -124,9 +128,11 @@ fn check(area: Check, full: bool, sets: &[String], parts: &[String]) -> Result<(
     match area {
         _ if !sets.is_empty() && area != Check::CortexM4 => bail!("only cortex-m4 takes --set"),
         Check::ConstantTime => check::constant_time::check(full, parts),
+        Check::Compilers => check::compilers::check(full, parts),
         Check::Fuzz => check::fuzz::check(full, parts),
         Check::Hardware => check::hardware::check(full, parts),
         Check::Interop => check::interop::check(full, parts),
+        Check::Proofs => check::proofs::check(full, parts),
         Check::Lwe => check::lwe::check(full, parts),
         Check::CortexM4 => check::cortex_m4::check(full, sets, parts),
         _ if !parts.is_empty() => bail!("this area has no parts"),

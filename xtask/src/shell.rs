@@ -34,6 +34,11 @@ pub fn target(folder: &str) -> PathBuf {
     root().join(workspace).join("target")
 }
 
+/// The caller's `RUSTFLAGS`, and then `flags`.
+pub fn rustflags_with(flags: &str) -> String {
+    format!("{} {flags}", env::var("RUSTFLAGS").unwrap_or_default())
+}
+
 /// Puts `folder` at the start of the `PATH` that `command` will have.
 pub fn search_first(command: &mut Command, folder: &Path) -> Result<()> {
     let own = command.get_envs().find(|(name, _)| *name == "PATH");

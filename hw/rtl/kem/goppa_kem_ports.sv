@@ -1,5 +1,5 @@
 // All of `goppa_kem` that faces the bus: the registers, the commands and both streams.
-// `hw/formal` proves its handshakes and its lock, whatever the units behind it do.
+// `hw/formal/goppa_ports_rules.sv` proves its handshakes, its wipe and its lock.
 module goppa_kem_ports
   import goppa_pkg::*;
   import goppa_kem_pkg::*;

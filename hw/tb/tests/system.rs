@@ -1,7 +1,5 @@
 //! The C driver, in the reference system's firmware.
 
-use std::process::Command;
-
 use goppa::SecretKey;
 use goppa_hardware::{
     code::SIZES,
@@ -11,12 +9,10 @@ use goppa_hardware::{
         status,
     },
     key_seed,
-    model::{hardware, run},
     system::{
         Call::*,
         STACK, System,
         exchange::{self, LENGTHS},
-        firmware::STRICT,
     },
 };
 
@@ -74,12 +70,13 @@ fn a_timeout_is_reported_and_the_next_call_is_right() {
     let (system, pair) = (&mut System::new(None), pair(2));
     let exchange = Exchange::retrying(SIZES[0], &pair.public, true, 0, 0);
     let expanded = pair.secret.expand_for_hardware().unwrap();
-    for by_interrupt in [false, true] {
-        waits(system, by_interrupt, 20_000);
+    // The public key's 65,280 beats are cut short after the first timeout, and end after the second.
+    for (by_interrupt, timeout, most) in [(false, 20_000, 45_000), (true, 70_000, 138_000)] {
+        waits(system, by_interrupt, timeout);
         system.entropy = None;
         let failure = system.try_call(Encapsulate, 0, [96, 32], &[&pair.public]);
         assert_eq!(failure, (TIMEOUT, [vec![0; 96], vec![0; 32]]));
-        assert!((20_000..45_000).contains(&system.cycles));
+        assert!((timeout as usize..most).contains(&system.cycles));
 
         system.call(LoadExpanded, 0, [], &[expanded.as_bytes()]);
         let [shared] = system.call(Decapsulate, CONFIRM, [32], &[&exchange.ciphertext]);
@@ -115,36 +112,4 @@ fn a_locked_core_makes_keys_only_for_itself() {
     let exchange = Exchange::retrying(SIZES[0], &public, false, 0, 0);
     let [shared] = system.call(Decapsulate, 0, [32], &[&exchange.ciphertext]);
     assert_eq!(shared, exchange.shared);
-}
-
-#[test]
-fn the_driver_expands_a_key_of_each_size_as_the_library_does() {
-    let folder = tempfile::tempdir().unwrap();
-    for size in SIZES {
-        let path = folder.path().join(format!("{}.so", size.number()));
-        run(Command::new("gcc")
-            .current_dir(hardware().join("driver"))
-            .args(STRICT)
-            .args([
-                "-O1",
-                "-shared",
-                "-fPIC",
-                "goppa_core.c",
-                "goppa_core_expand.c",
-            ])
-            .arg(format!("-DGOPPA_CORE_SIZE={}", size.number()))
-            .arg("-o")
-            .arg(&path));
-        let secret = KeyPair::new(size, "f", &key_seed(3)).secret;
-        let mut words = vec![0u32; 1 << 13];
-        // SAFETY: the function has this type, and `words` has room for any size's expansion.
-        unsafe {
-            let library = libloading::Library::new(path).unwrap();
-            let expand = library.get::<extern "C" fn(*mut u32, *const u8)>(b"goppa_core_expand");
-            expand.unwrap()(words.as_mut_ptr(), secret.as_bytes().as_ptr());
-        }
-        let bytes = Vec::from_iter(words.into_iter().flat_map(u32::to_ne_bytes));
-        let expected = secret.expand_for_hardware().unwrap();
-        assert!(bytes.starts_with(expected.as_bytes()), "{size:?}");
-    }
 }

@@ -16,7 +16,7 @@ const LIBRARIES: [&str; 3] = [
 ];
 
 /// The unit tests hold each kernel to its plain twin. The tests left out make many large keys.
-const QUICK_TESTS: [&str; 3] = ["--lib", "--test=bad_input", "--test=key_files"];
+const KERNEL_TESTS: [&str; 3] = ["--lib", "--test=bad_input", "--test=key_files"];
 
 /// The one left out makes 100,000 calls, to count memory.
 const ALL_TESTS: [&str; 3] = ["--tests", "--", "--skip=eight_threads"];
@@ -39,7 +39,7 @@ pub fn check(full: bool) -> Result<()> {
     let sets: &[&str] = if full { &["mceliece"] } else { &QUICK_SETS };
     all_traces(sets, full)?;
     for cpu in [CORTEX_A53, WITHOUT_PMULL, EVERY_EXTENSION] {
-        println!("Vectors and tests on {}:", cpu.title);
+        println!("Vectors on {}:", cpu.title);
         running(aarch64.cargo_on(cpu, "checks", "run")?, "vectors", "neon")
             .arg(format!("--extensions={}", cpu.extensions))
             .args(sets)
@@ -49,21 +49,12 @@ pub fn check(full: bool) -> Result<()> {
         let cargo = aarch64.cargo_on(cpu, "checks", "run")?;
         let mut frodo = running(cargo, "frodo-vectors", "neon");
         frodo.arg("FrodoKEM-640-AES").run()?;
-        if !full && cpu != EVERY_EXTENSION {
-            continue;
+        if full {
+            let is_partial = cpu == WITHOUT_PMULL;
+            let tests = if is_partial { KERNEL_TESTS } else { ALL_TESTS };
+            let mut cargo = aarch64.cargo_on(cpu, ".", "test")?;
+            cargo.args(LIBRARIES).args(tests).run()?;
         }
-        let runs_all = full && cpu != WITHOUT_PMULL;
-        let tests: &[&str] = if runs_all { &ALL_TESTS } else { &QUICK_TESTS };
-        let mut cargo = aarch64.cargo_on(cpu, ".", "test")?;
-        cargo.args(LIBRARIES).args(tests).run()?;
-    }
-    if !full {
-        println!("Stack, registers and freed memory:");
-        aarch64
-            .cargo(".", "test")?
-            .args(LIBRARIES)
-            .words("--test=stack -- leaves_no_secret::n348864 kernels planted")
-            .run()?;
     }
     Ok(())
 }

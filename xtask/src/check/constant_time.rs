@@ -17,6 +17,9 @@ pub const OTHER_LEVELS: [&str; 3] = ["1", "2", "s"];
 /// Valgrind's exit status after a finding, unlike that of a panic.
 const FINDING: i32 = 99;
 
+/// Takes back what `target-cpu` may have enabled and Valgrind cannot run.
+const BEYOND_VALGRIND: &str = "-Ctarget-feature=-avx512f,-gfni,-vaes,-vpclmulqdq,-avxvnni,-sha";
+
 /// Both generators, with and without the salt.
 const QUICK_FRODO_SETS: [&str; 2] = ["FrodoKEM-640-AES", "eFrodoKEM-640-SHAKE"];
 
@@ -58,7 +61,7 @@ pub fn check(full: bool, only: &[String]) -> Result<()> {
     Ok(())
 }
 
-fn tracer(backend: &str, arguments: &[&str]) -> Result<Command> {
+pub fn tracer(backend: &str, arguments: &[&str]) -> Result<Command> {
     println!("Traces on {backend}:");
     let mut traces = program_for(backend, "traces")?;
     traces.args(arguments);
@@ -132,11 +135,14 @@ fn timing(_full: bool) -> Result<()> {
     Ok(())
 }
 
-fn memcheck(full: bool) -> Result<()> {
+pub fn memcheck(full: bool) -> Result<()> {
     require_x86_linux()?;
     shell::require("valgrind", &["valgrind"])?;
     let programs = "--features=memcheck --bin=memcheck --bin=memcheck-lwe";
     let mut cargo = shell::cargo("checks");
+    if env::var_os("RUSTFLAGS").is_some() {
+        cargo.env("RUSTFLAGS", shell::rustflags_with(BEYOND_VALGRIND));
+    }
     cargo.release("build").words(programs).run()?;
 
     for backend in ["portable", "avx2"] {

@@ -3,12 +3,14 @@
 pub mod aarch64;
 pub mod agreement;
 pub mod avx512;
+pub mod compilers;
 pub mod constant_time;
 pub mod cortex_m4;
 pub mod fuzz;
 pub mod hardware;
 pub mod interop;
 pub mod lwe;
+pub mod proofs;
 pub mod stack;
 pub mod workflow;
 
@@ -91,7 +93,8 @@ pub fn cargo_for(backend: &str, folder: &str, subcommand: &str) -> Result<Comman
     let mut cargo = shell::cargo(folder);
     cargo.release(subcommand);
     cargo.arg("--target=x86_64-unknown-linux-gnu");
-    cargo.env("RUSTFLAGS", "-Ctarget-feature=+crt-static");
+    let flags = shell::rustflags_with("-Ctarget-feature=+crt-static");
+    cargo.env("RUSTFLAGS", flags);
     if !is_native(backend) {
         eprintln!("This CPU lacks {backend}: not run on hardware, but emulated by Bochs.");
         let runner = serde_json::to_string(&(env::current_exe()?, "emulate"))?;

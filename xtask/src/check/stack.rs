@@ -20,11 +20,24 @@ const EMULATED: &str = "--test=stack -- leaves_no_secret::n348864 leaves_no_secr
 /// Unoptimised, the larger sizes take many minutes.
 const QUICK_DEBUG_TESTS: &str = "n348864 frodo640 kernels planted";
 
+/// The tests' own package, so that Cargo does not link every program of `checks/` for them.
+const TESTS: &str = "checks/stack";
+
 fn cargo(subcommand: &str, profile: &str) -> Command {
-    let mut cargo = shell::cargo("checks");
+    let mut cargo = shell::cargo(if subcommand == "test" {
+        TESTS
+    } else {
+        "checks"
+    });
     cargo.args([subcommand, "--quiet", "--locked"]);
     cargo.words(profile);
     cargo
+}
+
+/// On the build that the traces use.
+pub fn static_release() -> Result<()> {
+    let mut test = cargo_for("portable", TESTS, "test")?;
+    test.arg("--features=probe").run()
 }
 
 pub fn check(full: bool) -> Result<()> {
@@ -52,11 +65,10 @@ pub fn check(full: bool) -> Result<()> {
         test.env("CARGO_PROFILE_RELEASE_OPT_LEVEL", level).run()?;
     }
     println!("ARMv7, emulated:");
-    // Cargo would also build the programs of `checks/`, some of which are for x86-64 alone.
     let mut test = Arm::v7()?.cargo(".", "test")?;
     test.arg("--package=goppa").words(EMULATED).run()?;
     if !is_native("gfni") {
-        let mut test = cargo_for("gfni", "checks", "test")?;
+        let mut test = cargo_for("gfni", TESTS, "test")?;
         test.arg("--features=probe").words(EMULATED).run()?;
     }
     Ok(())

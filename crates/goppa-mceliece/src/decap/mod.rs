@@ -168,7 +168,7 @@ pub fn replace_unless<K: Machine>(condition: Mask, bytes: &mut [u8], others: &[u
 }
 
 /// The number of ones. Not `count_ones`, which some targets do with a table.
-fn weight<V: Vector>(bytes: &[u8]) -> u32 {
+pub fn weight<V: Vector>(bytes: &[u8]) -> u32 {
     kernel!(V, |bytes| {
         let mut sum = 0_u32;
         for &byte in bytes {

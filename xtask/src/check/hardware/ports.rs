@@ -22,7 +22,17 @@ const FILES: [&str; 9] = [
 /// What a fault is, and the text that it replaces and with what.
 type Fault = (&'static str, &'static str, &'static str);
 
-const FAULTS: [Fault; 6] = [
+const FAULTS: [Fault; 8] = [
+    (
+        "a wipe resets no unit",
+        "{wipe_o, resets_o, busy_q} <=",
+        "{wipe_o, busy_q} <=",
+    ),
+    (
+        "the input keeps a key",
+        "!valid_o) word_o <= '0;",
+        "!valid_o) word_o <= word_o;",
+    ),
     (
         "a wipe withdraws a beat",
         "is_free && (wipe_i || cut_o ||",

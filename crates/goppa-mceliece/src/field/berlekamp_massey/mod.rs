@@ -44,67 +44,96 @@ pub fn shortest_recurrence<K: Machine, const M: usize>(
         let mut elements = [Gf::ZERO; 2 * MAX_T + 1];
         elements[..2 * t].copy_from_slice(sequence);
         elements[n] = Gf::ONE;
-        // `discrepancy` is element 0 of the current row, and `current` the elements after it.
-        let mut discrepancy = elements[0];
         for k in 0..blocks {
             current[k] = K::Row::pack(&elements[k * len + 1..]);
             previous[k] = K::Row::pack(&elements[k * len..]);
         }
 
-        let [mut factor, mut previous_discrepancy] = [Zeroable::zeroed(); 2];
-        K::Row::<M>::set_factor(&mut previous_discrepancy, Gf::ONE);
-        let (mut divisor, mut length) = (Gf::ONE, 0);
-        for step in 0..2 * t {
-            // The last discrepancy of the previous row is spent, and L needs its place.
-            let border = n - 1 - step;
-            K::Row::<M>::clear(&mut previous[border / len], border % len);
-
-            let mut scale = discrepancy;
+        let mut factors = [Zeroable::zeroed(); 2];
+        K::Row::<M>::set_factor(&mut factors[1], Gf::ONE);
+        let mut state = State {
+            discrepancy: elements[0],
+            divisor: Gf::ONE,
+            length: 0,
+        };
+        for number in 0..2 * t {
+            let mut scale = state.discrepancy;
             if K::INVERTS_CHEAPLY {
-                scale = scale * divisor.inverse();
+                scale = scale * state.divisor.inverse();
             }
-            K::Row::set_factor(&mut factor, scale);
-            let grows = !discrepancy.is_zero() & Mask::below(2 * length, step as u32 + 1);
-            // `top` is element N of the new row: the discrepancy times element N of the previous row.
-            // That element is not stored, since it is 1 until the recurrence first grows, and 0
-            // afterwards.
-            let top = Gf(discrepancy.0 & Mask::zero(length).bits() as u16);
-            length = grows.select((step as u32 + 1).wrapping_sub(length), length);
-            if K::INVERTS_CHEAPLY {
-                divisor = Gf(grows.select(discrepancy.0.into(), divisor.0.into()) as u16);
-            }
-
-            // Coefficients of L above x^t are never needed.
-            let live = (n + t - step).div_ceil(len).min(blocks);
-            let (current, previous) = (&mut current[..live], &mut previous[..live]);
-            let mut below = Zeroable::zeroed();
-            for k in 0..live {
-                let mut block = current[k];
-                if !K::INVERTS_CHEAPLY {
-                    block = Zeroable::zeroed();
-                    K::Row::<M>::add_scaled(&mut block, &previous_discrepancy, &current[k]);
-                }
-                K::Row::<M>::add_scaled(&mut block, &factor, &previous[k]);
-                copy_if(grows, &mut previous[k], &current[k]);
-                match k {
-                    0 => discrepancy = K::Row::first(&block),
-                    _ => current[k - 1] = K::Row::<M>::slide(&below, &block),
-                }
-                below = block;
-            }
-            current[live - 1] = K::Row::<M>::slide(&below, &K::Row::starting_with(top));
-            if !K::INVERTS_CHEAPLY {
-                copy_if(grows, &mut previous_discrepancy, &factor);
-            }
+            K::Row::set_factor(&mut factors[0], scale);
+            state = state.step::<K>(t, number, current, previous, &mut factors);
         }
 
-        elements[0] = discrepancy;
+        elements[0] = state.discrepancy;
         for k in 0..(n - t).div_ceil(len) {
             K::Row::unpack(&current[k], &mut elements[k * len + 1..]);
         }
         for i in 0..=t {
             reversed[i] = elements[n - t - i];
         }
-        length
+        state.length
     })
+}
+
+/// What a step takes and gives, beside the rows.
+pub struct State<const M: usize> {
+    /// Element 0 of the current row. The row's blocks hold the elements after it.
+    pub discrepancy: Gf<M>,
+    /// The previous discrepancy, on a machine that divides by it.
+    pub divisor: Gf<M>,
+    pub length: u32,
+}
+
+impl<const M: usize> State<M> {
+    /// Step `number`, inside a kernel. `factor` scales the previous row.
+    #[inline(always)]
+    pub fn step<K: Machine>(
+        mut self,
+        t: usize,
+        number: usize,
+        current: &mut [<K::Row<M> as Row<M>>::Block],
+        previous: &mut [<K::Row<M> as Row<M>>::Block],
+        [factor, previous_discrepancy]: &mut [<K::Row<M> as Row<M>>::Factor; 2],
+    ) -> Self {
+        let (len, blocks) = (K::Row::<M>::LEN, current.len());
+        let (n, discrepancy, length) = (blocks * len, self.discrepancy, self.length);
+        // The last discrepancy of the previous row is spent, and L needs its place.
+        let border = n - 1 - number;
+        K::Row::<M>::clear(&mut previous[border / len], border % len);
+
+        let grows = !discrepancy.is_zero() & Mask::below(2 * length, number as u32 + 1);
+        // `top` is element N of the new row: the discrepancy times element N of the previous row.
+        // That element is not stored, since it is 1 until the recurrence first grows, and 0
+        // afterwards.
+        let top = Gf(discrepancy.0 & Mask::zero(length).bits() as u16);
+        self.length = grows.select((number as u32 + 1).wrapping_sub(length), length);
+        if K::INVERTS_CHEAPLY {
+            self.divisor = Gf(grows.select(discrepancy.0.into(), self.divisor.0.into()) as u16);
+        }
+
+        // Coefficients of L above x^t are never needed.
+        let live = (n + t - number).div_ceil(len).min(blocks);
+        let (current, previous) = (&mut current[..live], &mut previous[..live]);
+        let mut below = Zeroable::zeroed();
+        for k in 0..live {
+            let mut block = current[k];
+            if !K::INVERTS_CHEAPLY {
+                block = Zeroable::zeroed();
+                K::Row::<M>::add_scaled(&mut block, previous_discrepancy, &current[k]);
+            }
+            K::Row::<M>::add_scaled(&mut block, factor, &previous[k]);
+            copy_if(grows, &mut previous[k], &current[k]);
+            match k {
+                0 => self.discrepancy = K::Row::first(&block),
+                _ => current[k - 1] = K::Row::<M>::slide(&below, &block),
+            }
+            below = block;
+        }
+        current[live - 1] = K::Row::<M>::slide(&below, &K::Row::starting_with(top));
+        if !K::INVERTS_CHEAPLY {
+            copy_if(grows, previous_discrepancy, factor);
+        }
+        self
+    }
 }
