@@ -27,4 +27,4 @@ pub use backend::word::Word;
 pub use cpu::{Backend, Cpu, Job, WIDEST};
 pub use kernel::Site;
 pub use vector::{CortexM4, Gfni, Neon, Register, Shuffle, Vector, reread};
-pub use wipe::{IS_MICROCONTROLLER, guarded, wipe};
+pub use wipe::{IS_MICROCONTROLLER, guarded, guarded_deeper, wipe};

@@ -23,9 +23,18 @@ pub fn wipe(bytes: &mut [u8]) {
 /// in the data-independent timing mode.
 #[inline(always)]
 pub fn guarded<const STACK: usize, R>(work: impl FnOnce() -> R) -> R {
-    struct Guard<const STACK: usize>;
+    guarded_deeper::<STACK, STACK, R>(false, work)
+}
 
-    impl<const STACK: usize> Drop for Guard<STACK> {
+/// [`guarded`], with `DEEP` bytes instead if `is_deep`.
+#[inline(always)]
+pub fn guarded_deeper<const STACK: usize, const DEEP: usize, R>(
+    is_deep: bool,
+    work: impl FnOnce() -> R,
+) -> R {
+    struct Guard<const STACK: usize, const DEEP: usize>(bool);
+
+    impl<const STACK: usize, const DEEP: usize> Drop for Guard<STACK, DEEP> {
         #[inline(always)]
         fn drop(&mut self) {
             // Registers first: a signal or a lazily bound symbol would save them on the stack.
@@ -37,13 +46,17 @@ pub fn guarded<const STACK: usize, R>(work: impl FnOnce() -> R) -> R {
             crate::backend::armv7::wipe_registers();
             #[cfg(microcontroller)]
             crate::backend::microcontroller::wipe_registers();
-            wipe_stack::<STACK>();
+            if DEEP > STACK && self.0 {
+                wipe_stack::<DEEP>();
+            } else {
+                wipe_stack::<STACK>();
+            }
         }
     }
 
     #[cfg(neon)]
     let _timing = crate::backend::neon::SteadyTiming::begin();
-    let guard = Guard::<STACK>;
+    let guard = Guard::<STACK, DEEP>(is_deep);
     // A narrow result that came back in a register would bring that register's upper bits with it.
     let mut result = MaybeUninit::uninit();
     let place = &mut result;

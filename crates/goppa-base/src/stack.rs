@@ -21,6 +21,14 @@ const fn depth(optimized: usize, unoptimized: usize) -> usize {
     }
 }
 
+/// What `depth` becomes with the 512-bit vectors of GFNI, whose frames are twice as large.
+pub const fn with_gfni(depth: usize) -> usize {
+    match cfg!(all(target_arch = "x86_64", not(unoptimized))) {
+        true => depth + (8 << 10),
+        false => depth,
+    }
+}
+
 /// The Cortex-M4's assembly has smaller frames than the compiler's code.
 const fn tuned_or(tuned: usize, otherwise: usize) -> usize {
     match cfg!(all(cortex_m4, fully_optimized, not(debug_assertions))) {

@@ -19,6 +19,9 @@ macro_rules! dispatch {
         $visibility fn $name(self, cpu: Cpu $(, $argument: $type)*) -> $output {
             use $crate::machine::{Machine, Work};
 
+            const STACK: usize = goppa_base::stack::$depth;
+            const DEEP: usize = goppa_base::stack::with_gfni(STACK);
+
             struct Call<const M: usize, Arguments>(Params, Arguments);
 
             impl<const $m: usize> Work for Call<$m, ($($type,)*)> {
@@ -32,12 +35,14 @@ macro_rules! dispatch {
 
             #[inline(never)]
             fn small_field(cpu: Cpu, call: &mut Option<Call<12, ($($type,)*)>>) -> $output {
-                goppa_arch::guarded::<{ goppa_base::stack::$depth }, _>(|| call.take().unwrap().on(cpu))
+                let is_deep = cpu.backend() == goppa_arch::Backend::Gfni;
+                goppa_arch::guarded_deeper::<STACK, DEEP, _>(is_deep, || call.take().unwrap().on(cpu))
             }
 
             #[inline(never)]
             fn large_field(cpu: Cpu, call: &mut Option<Call<13, ($($type,)*)>>) -> $output {
-                goppa_arch::guarded::<{ goppa_base::stack::$depth }, _>(|| call.take().unwrap().on(cpu))
+                let is_deep = cpu.backend() == goppa_arch::Backend::Gfni;
+                goppa_arch::guarded_deeper::<STACK, DEEP, _>(is_deep, || call.take().unwrap().on(cpu))
             }
 
             match self.m() {
