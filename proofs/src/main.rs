@@ -143,7 +143,7 @@ impl Proof<'_> {
         let has_site = sites[self.fault as usize] > 0;
         let fault = if has_site { self.fault } else { Swap };
         // A site may be one whose result is never used.
-        let mut places = (1..=16).map(|i| sites[fault as usize] * (i * 43 % 101) / 101);
+        let mut places = (1..=64).map(|i| sites[fault as usize] * (i * 43 % 101) / 101);
         let refuted = |site: usize| attempt(Some((fault, site))).0.err();
         let mut ones = places
             .find_map(refuted)

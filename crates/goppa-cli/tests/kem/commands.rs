@@ -112,7 +112,7 @@ fn a_wrong_ciphertext_gets_another_secret_and_no_error() {
 fn a_secret_key_is_expanded_for_the_hardware_core() {
     let folder = Folder::with_exchange("pem");
     folder.ok("expand --secret sk --output expanded");
-    let secret = goppa::SecretKey::decode(&folder.read("sk")).unwrap();
+    let secret = goppa::SecretKey::decode(&folder.read("sk"), None).unwrap();
     assert!(folder.read("expanded") == secret.expand_for_hardware().unwrap().as_bytes());
     folder.fails("expand --secret pk --output other", 1, &["public key"]);
     folder.fails("expand --secret sk --output sk --force", 2, &["--output"]);
