@@ -14,6 +14,12 @@ pub enum Entry {
     Age(AgeRecipient),
 }
 
+/// Whether `word` opens like a recipient's string, of any kind that age has.
+pub fn is_string(word: &[u8]) -> bool {
+    let has = |start| strip_prefix(word, start).is_some();
+    has("age1") || has("ssh-")
+}
+
 /// Reads a list, or a recipient file. Any line that is no post-quantum recipient is an error, since
 /// passing over it would leave its owner out without a word.
 pub fn decode(file: &[u8]) -> Result<Vec<Entry>, Error> {
@@ -27,12 +33,7 @@ pub fn decode(file: &[u8]) -> Result<Vec<Entry>, Error> {
             split_once(rest, "-----END").map_or(&[][..], |it| it.1),
             whole.to_string(),
         );
-        let is_other = |word: &[u8]| {
-            let is_string = ["age1", "ssh-"]
-                .iter()
-                .any(|start| strip_prefix(word, start).is_some());
-            is_string && !word.eq_ignore_ascii_case(own.as_bytes())
-        };
+        let is_other = |word: &[u8]| is_string(word) && !word.eq_ignore_ascii_case(own.as_bytes());
         if Text::new(before)?
             .words()
             .chain(Text::new(after)?.words())

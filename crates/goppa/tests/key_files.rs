@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use goppa::{
     Error, Item, ParameterSet, PublicKey, SecretKey,
-    key_file::{Form, Format, KeyFile, MAX_LEN, Problem},
+    key_file::{Form, Format, KeyFile, Problem},
 };
 use goppa_kit::{common::*, pem::pem};
 
@@ -219,18 +219,6 @@ fn two_keys_in_a_file_must_be_a_pair() {
 }
 
 #[test]
-fn a_raw_key_that_starts_like_der_is_still_raw() {
-    let mut start = seed(0);
-    start[..7].copy_from_slice(&[0x30, 0x82, 0x19, 0x58, 2, 1, 0]);
-    let (_, secret) = SMALL.generate_from_seed(&start).unwrap();
-    assert!(secret.as_bytes().starts_with(&start));
-    assert_eq!(
-        SecretKey::decode(secret.as_bytes(), Some(SMALL)),
-        Ok(secret)
-    );
-}
-
-#[test]
 fn a_newline_after_a_raw_or_der_key_is_passed_over() {
     let (public, secret) = keys(SMALL);
     for format in [Format::Raw, Format::Der] {
@@ -288,7 +276,6 @@ fn each_other_problem_is_named() {
     assert_eq!(problem(&raw[1..], None), Problem::NotAKey { len: 6491 });
     assert_eq!(problem("", None), Problem::NotAKey { len: 0 });
     assert_eq!(problem("see the attachment\n", None), Problem::NotPem);
-    assert_eq!(problem(vec![0; MAX_LEN + 1], None), Problem::TooLarge);
     assert_eq!(
         problem(pem.repeat(2), None),
         Problem::SeveralKeys(Item::SecretKey)
@@ -300,15 +287,6 @@ fn each_other_problem_is_named() {
     assert_eq!(
         problem(pem.replace("PRIVATE", "RSA PRIVATE"), None),
         Problem::UnknownLabel("RSA PRIVATE KEY".into())
-    );
-    let ed25519 = [
-        hex::decode("302e020100300506032b657004220420").unwrap(),
-        vec![0; 32],
-    ]
-    .concat();
-    assert_eq!(
-        problem(ed25519, None),
-        Problem::UnknownAlgorithm("1.3.101.112".into())
     );
     for (file, set) in [(&raw[1..], SMALL), (&raw, PADDED)] {
         assert!(matches!(
@@ -362,13 +340,6 @@ fn an_encrypted_key_is_named_beside_other_blocks() {
     let both = [encrypted.into(), public.encode(Format::Pem).unwrap()].concat();
     assert_eq!(problem(&both, None), Problem::Encrypted);
     assert_eq!(PublicKey::decode(&both, None), Ok(public));
-}
-
-#[test]
-fn der_cut_to_a_raw_length_is_not_taken_for_raw() {
-    let der = secret_file(Format::Der);
-    let message = problem(&der[..SMALL.secret_key_len()], Some(SMALL)).to_string();
-    assert!(message.ends_with("so the file is cut short"), "{message}");
 }
 
 #[test]

@@ -72,9 +72,7 @@ fn recipients(args: &Encrypt, backend: Backend) -> Result<(Vec<Recipient>, Vec<A
         .enumerate()
     {
         let text = path.to_string_lossy().to_lowercase();
-        let is_string = ["age1", "ssh-"]
-            .iter()
-            .any(|start| text.trim_start().starts_with(start));
+        let is_string = list::is_string(text.trim_start().as_bytes());
         let entries = match index < args.recipient.len() && is_string && !path.exists() {
             true => list::decode(text.as_bytes()).map_err(|error| {
                 Failure::Usage(format!("--recipient number {}: {error}", index + 1))

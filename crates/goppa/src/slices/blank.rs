@@ -5,7 +5,7 @@
 //! away. Reading every byte again would slow encapsulation, so only the end of each page and the end
 //! of the key are looked at. A generated key is taken for blank with probability under 2^-60.
 
-use goppa_arch::{ct::Mask, guarded};
+use goppa_arch::{IS_MICROCONTROLLER, ct::Mask, guarded};
 use goppa_base::stack;
 
 use crate::Error;
@@ -60,9 +60,9 @@ impl Watch {
     /// By value, since a reference would hide from the compiler that a stream's set never changes.
     #[inline(never)]
     fn look_at(mut self, key_len: usize, offset: usize, piece: &[u8]) -> Self {
-        // A debug build spills the key's bytes. They are public, but with them wiped the checks can
-        // require one stack for all keys.
-        match cfg!(debug_assertions) {
+        // The key's bytes may be spilled. They are public, but with them wiped the checks can
+        // require one stack for all keys. Only a microcontroller would notice the cost.
+        match cfg!(debug_assertions) || !IS_MICROCONTROLLER {
             true => guarded::<{ stack::LEAF }, _>(|| self.take(key_len, offset, piece)),
             false => self.take(key_len, offset, piece),
         }

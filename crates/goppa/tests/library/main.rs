@@ -10,4 +10,5 @@ mod key_files_of_others;
 mod keys;
 mod known_answers;
 mod official;
+mod recognition;
 mod slices;

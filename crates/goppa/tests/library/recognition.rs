@@ -1,0 +1,128 @@
+//! Telling what a key file is from its first bytes, and naming what is not ours.
+
+use der::{Encode, asn1::ObjectIdentifier};
+use goppa::{
+    Error, ParameterSet, SecretKey,
+    key_file::{self, Format, MAX_LEN, Problem},
+};
+use goppa_kit::common::*;
+
+/// A secret key whose seed, and so whose file, opens with the bytes in `hex`.
+fn raw_key_opening(hex: &str) -> SecretKey {
+    let (opening, mut start) = (hex::decode(hex).unwrap(), seed(1));
+    start[..opening.len()].copy_from_slice(&opening);
+    // A failed attempt moves on to another seed.
+    let keys = (0..=255).map(|last| {
+        start[31] = last;
+        SMALL.generate_from_seed(&start).unwrap().1
+    });
+    let mut kept = keys.filter(|key| key.as_bytes().starts_with(&opening));
+    kept.next().unwrap()
+}
+
+fn problem(file: &[u8]) -> Problem {
+    match SecretKey::decode(file, None) {
+        Err(Error::KeyFile(problem)) => problem,
+        other => panic!("{other:?}"),
+    }
+}
+
+#[test]
+fn a_raw_key_with_only_part_of_a_der_opening_is_raw() {
+    for opening in [
+        "30821958020100",
+        // An OID's header without our arc, and the reverse.
+        "0608",
+        "060928818c71020206",
+        // Each two of a certificate's three marks.
+        "308200003082",
+        "3082000000000000a003020102",
+        "0000000030820000a003020102",
+    ] {
+        let secret = raw_key_opening(opening);
+        let read = SecretKey::decode(secret.as_bytes(), Some(SMALL));
+        assert_eq!(read, Ok(secret), "{opening}");
+    }
+}
+
+#[test]
+fn a_file_of_no_keys_length_is_der_only_with_a_sequence_and_its_first_field() {
+    for (opening, len, is_der) in [
+        ("307f02", 129, true),
+        ("307f02", 130, false),
+        ("30810030", 300, true),
+        ("3082000002", 300, true),
+        ("308300000030", 300, true),
+        ("3082000004", 300, false),
+        ("3182000002", 300, false),
+        ("3084000002", 300, false),
+    ] {
+        let mut file = hex::decode(opening).unwrap();
+        file.resize(len, 0x99);
+        let is_raw = problem(&file) == Problem::NotAKey { len };
+        assert_eq!(is_raw, !is_der, "{opening} in {len} bytes");
+    }
+}
+
+#[test]
+fn der_of_the_wrong_length_is_called_short_or_long() {
+    let plain = raw_key_opening("").encode(Format::Der).unwrap();
+    let encrypted = vector_file("openssl-3.0-mceliece348864f/scrypt.der");
+    for der in [plain.as_bytes(), &encrypted] {
+        let message = problem(&der[..SMALL.secret_key_len()]).to_string();
+        assert!(message.ends_with("the file is cut short"), "{message}");
+        let message = problem(&[der, b"x"].concat()).to_string();
+        assert!(message.ends_with("goes on after the key"), "{message}");
+    }
+}
+
+#[test]
+fn a_file_may_be_as_long_as_the_limit() {
+    let secret = raw_key_opening("");
+    let mut file = secret.encode(Format::Pem).unwrap().as_bytes().to_vec();
+    file.resize(16 << 20, b'\n');
+    assert_eq!(file.len(), MAX_LEN);
+    assert_eq!(SecretKey::decode(&file, None), Ok(secret));
+    file.push(b'\n');
+    assert_eq!(
+        problem(&file).to_string(),
+        "over 16 MiB, which no key file is"
+    );
+}
+
+#[test]
+fn common_algorithms_of_others_are_named() {
+    for (oid, name) in [
+        ("1.2.840.113549.1.1.1", "RSA"),
+        ("1.2.840.10045.2.1", "elliptic curve"),
+        ("1.3.101.110", "X25519"),
+        ("1.3.101.111", "X448"),
+        ("1.3.101.112", "Ed25519"),
+        ("1.3.101.113", "Ed448"),
+        ("2.16.840.1.101.3.4.4.2", "ML-KEM"),
+        ("2.16.840.1.101.3.4.3.18", "ML-DSA"),
+        ("1.2.3.4", "unknown"),
+    ] {
+        let algorithm = spki::AlgorithmIdentifierRef {
+            oid: ObjectIdentifier::new_unwrap(oid),
+            parameters: None,
+        };
+        let key = der::asn1::OctetStringRef::new(&[0x99; 32]).unwrap();
+        let file = pkcs8::PrivateKeyInfoRef::new(algorithm, key).to_der();
+        let message = problem(&file.unwrap()).to_string();
+        assert!(
+            message.contains(&format!("({name}, OID {oid})")),
+            "{message}"
+        );
+    }
+}
+
+#[test]
+fn a_sets_oids_start_with_the_one_that_is_written() {
+    let oids = |set| Vec::from_iter(key_file::oids(set));
+    assert_eq!(
+        oids(ParameterSet::McEliece460896f),
+        ["1.0.18033.2.2.6.2", "1.3.6.1.4.1.22554.5.1.4"]
+    );
+    assert!(oids(ParameterSet::McEliece348864pc).is_empty());
+}
