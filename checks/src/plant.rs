@@ -52,14 +52,15 @@ pub fn gather(secret: u8) {
     }
 }
 
+/// Only the last lane's mask depends on the secret.
 #[cfg(target_arch = "x86_64")]
 pub fn mask(secret: u8) {
-    assert!(is_x86_feature_detected!("avx512vl"));
-    // SAFETY: the CPU has AVX-512VL, and the table has eight entries to load.
+    assert!(is_x86_feature_detected!("avx512f"));
+    // SAFETY: the CPU has AVX-512, and the table has sixteen entries to load.
     unsafe {
         std::arch::asm!(
-            "kmovw k1, {:e}", "vmovdqu32 ymm0 {{k1}}, [{}]",
-            in(reg) u32::from(secret), in(reg) &TABLE, out("k1") _, out("xmm0") _,
+            "kmovw k1, {:e}", "vmovdqu32 zmm0 {{k1}}, [{}]",
+            in(reg) u32::from(secret) << 15, in(reg) &TABLE, out("k1") _, out("xmm0") _,
         );
     }
 }

@@ -125,6 +125,15 @@ fn absurd_costs_other_ciphers_and_damage_are_named() {
         (pbkdf2[..3000].to_vec(), "cut short"),
         (pem(LABEL, &pbkdf2)[..3000].to_vec(), "cut short"),
         (pem(LABEL, &pbkdf2).repeat(2), "more than one secret key"),
+        // The second is refused before its cost is looked at.
+        (
+            [
+                pem("PRIVATE KEY", &pbkdf2),
+                pem("PRIVATE KEY", &iterations("02047fffffff")),
+            ]
+            .concat(),
+            "more than one secret key",
+        ),
         (flipped, "the secret key is damaged"),
     ] {
         let message = open(&file).unwrap_err().to_string();
@@ -140,8 +149,10 @@ fn a_public_key_beside_it_needs_no_passphrase_and_must_be_its_pair() {
     assert_eq!(open(&both).unwrap().public_key().as_ref(), Ok(&public));
 
     let other = pem(LABEL, &by_openssl("pbkdf2-sha256"));
-    let message = PublicKey::decode(&other, None).unwrap_err().to_string();
-    assert_eq!(message, "this is a secret key, but a public key is needed");
+    for file in [&other, &contents(&other)] {
+        let message = PublicKey::decode(file, None).unwrap_err().to_string();
+        assert_eq!(message, "this is a secret key, but a public key is needed");
+    }
     let unrelated = [other, public.encode(Format::Pem).unwrap()].concat();
     assert_eq!(open(&unrelated), Err(Problem::NotAPair.into()));
 }

@@ -140,7 +140,7 @@ impl Tracer {
 
 /// A hash of the values that must not depend on a secret.
 fn operands(instruction: &Instruction, registers: &Registers) -> u64 {
-    let mut hash = registers.read(Register::RSP);
+    let mut hash = mix(registers.read(Register::RSP), lanes(instruction, registers));
     let mut note = |register: Register| hash = mix(hash, registers.read(register));
     use Mnemonic::*;
     match instruction.mnemonic() {
@@ -165,7 +165,6 @@ fn operands(instruction: &Instruction, registers: &Registers) -> u64 {
             OpKind::Memory => {
                 note(instruction.memory_base());
                 note(instruction.memory_index());
-                note(instruction.op_mask());
                 if instruction.is_vsib() {
                     note(instruction.op2_register());
                 }
@@ -176,4 +175,13 @@ fn operands(instruction: &Instruction, registers: &Registers) -> u64 {
         }
     }
     hash
+}
+
+/// The mask of a memory operand. Compilers leave anything in the bits beyond its last lane.
+fn lanes(instruction: &Instruction, registers: &Registers) -> u64 {
+    if !instruction.op_kinds().any(|kind| kind == OpKind::Memory) {
+        return 0;
+    }
+    let count = 64 / instruction.memory_size().element_size().clamp(1, 8);
+    registers.read(instruction.op_mask()) & u64::MAX >> (64 - count)
 }

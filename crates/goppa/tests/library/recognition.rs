@@ -2,10 +2,10 @@
 
 use der::{Encode, asn1::ObjectIdentifier};
 use goppa::{
-    Error, ParameterSet, SecretKey,
+    Error, ParameterSet, PublicKey, SecretKey,
     key_file::{self, Format, MAX_LEN, Problem},
 };
-use goppa_kit::common::*;
+use goppa_kit::{common::*, pem::pem};
 
 /// A secret key whose seed, and so whose file, opens with the bytes in `hex`.
 fn raw_key_opening(hex: &str) -> SecretKey {
@@ -74,6 +74,70 @@ fn der_of_the_wrong_length_is_called_short_or_long() {
         let message = problem(&[der, b"x"].concat()).to_string();
         assert!(message.ends_with("goes on after the key"), "{message}");
     }
+}
+
+#[test]
+fn a_certificate_cut_to_a_raw_keys_length_is_called_short() {
+    for opening in [
+        "3082ffff3082ff00a003020102",
+        "308301ffff308301ff00a003020102",
+    ] {
+        let mut file = hex::decode(opening).unwrap();
+        file.resize(SMALL.secret_key_len(), 0x99);
+        let message = problem(&file).to_string();
+        assert!(message.ends_with("the file is cut short"), "{message}");
+    }
+}
+
+#[test]
+fn a_raw_public_key_of_the_wrong_length_is_told_the_right_one() {
+    let expected = SMALL.public_key_len();
+    let read = PublicKey::decode(&vec![0x99; expected - 3], Some(SMALL));
+    assert!(matches!(read, Err(Error::Length { expected: it, .. }) if it == expected));
+}
+
+#[test]
+fn a_round_2_key_has_a_field_element_for_every_coefficient() {
+    let key = vector_file("round2-mceliece460896pc/secret.bin");
+    let high_byte = |coefficient: usize| 4608 / 8 + 2 * coefficient + 1;
+    for coefficients in [&[0][..], &[95], &[3, 4]] {
+        let mut file = key.clone();
+        for &coefficient in coefficients {
+            file[high_byte(coefficient)] |= 0x20;
+        }
+        assert_eq!(problem(&file), Problem::NotAKey { len: key.len() });
+    }
+}
+
+#[test]
+fn a_block_ends_only_at_its_own_end_line() {
+    let file = pem(
+        "PRIVATE KEY",
+        raw_key_opening("").encode(Format::Der).unwrap().as_bytes(),
+    );
+    let file = String::from_utf8(file).unwrap();
+    let message = problem(file.replace("END PRIVATE", "END SPECIAL").as_bytes()).to_string();
+    assert!(
+        message.contains("no -----END PRIVATE KEY----- line"),
+        "{message}"
+    );
+}
+
+#[test]
+fn a_label_that_could_be_part_of_a_key_is_not_quoted() {
+    for label in ["c2VjcmV0", &"A".repeat(41)] {
+        let message = problem(&pem(label, b"key")).to_string();
+        assert_eq!(message, "damaged PEM: the BEGIN line is damaged");
+    }
+}
+
+#[test]
+fn a_body_may_start_with_a_letter_of_an_escape() {
+    let secret = raw_key_opening("9e");
+    let file = String::from_utf8(pem("MCELIECE348864F PRIVATE KEY", secret.as_bytes())).unwrap();
+    let file = file.replace('\n', "");
+    assert!(file.contains("-----n"));
+    assert_eq!(SecretKey::decode(file.as_bytes(), None), Ok(secret));
 }
 
 #[test]
