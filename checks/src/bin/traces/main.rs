@@ -71,7 +71,9 @@ fn main() {
         kernels(tracer, kems[0].backend(), secrets);
     }
     matrix_kernels(tracer, kems[0].backend(), secrets);
-    fused_aes_products(tracer, kems[0].backend(), secrets);
+    if kems[0].backend() != Backend::Portable {
+        fused_aes_products(tracer, kems[0].backend(), secrets);
+    }
     if every_call {
         let sets = if has_flag("--full") { 2 } else { 1 };
         lizard_calls(tracer, kems[0].backend(), sets, secrets);

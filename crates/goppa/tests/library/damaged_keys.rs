@@ -217,7 +217,7 @@ fn verdict(set: ParameterSet, key: &[u8]) -> Result<(), Error> {
     let random = &mut seeded(9);
     check(&mut |c, k| slices::encapsulate(set, key, random, c, k, workspace));
     check(&mut |c, k| slices::encapsulate_batch(set, key, random, c, k, workspace));
-    for piece_len in [7, 4096, 4100]
+    for piece_len in [7, 4096, 4100, 8185]
         .into_iter()
         .filter(|_| !set.name().contains("Frodo"))
     {
