@@ -151,3 +151,23 @@ pub(crate) fn converted() -> Error {
         "it is binary but was saved as text, as by PowerShell's > or a change of line ends",
     )
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn stanzas_that_fill_their_room_make_the_longest_header_that_is_read() {
+        let file_key = FileKey::new(Box::new([7; 16]));
+        let read = |stanza_len: usize| {
+            let stanza = Stanza {
+                tag: "x".repeat(stanza_len - "-> \n\n".len()),
+                args: Vec::new(),
+                body: Vec::new(),
+            };
+            Header::read(&mut &encode(&[stanza], &file_key)[..])
+        };
+        assert!(read(STANZAS_ROOM).is_ok());
+        assert!(matches!(read(STANZAS_ROOM + 1), Err(Error::HeaderTooLarge)));
+    }
+}

@@ -4,6 +4,7 @@ mod files;
 mod frozen;
 mod key_files;
 mod mixing;
+mod passphrase;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 mod randomness;
 mod stack;

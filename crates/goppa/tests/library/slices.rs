@@ -117,6 +117,10 @@ fn key_exchange_at_every_alignment() {
                 slices::decapsulate(kem, &secret, &ciphertext, &mut shared[2], &mut decap())
                     .unwrap();
                 let prepared = PreparedKey::new(kem, &secret, &mut storage, &mut decap()).unwrap();
+                assert_eq!(
+                    format!("{prepared:?}"),
+                    format!("PreparedKey({set}, <redacted>)")
+                );
                 prepared
                     .decapsulate(&ciphertext, &mut shared[3], &mut decap())
                     .unwrap();
