@@ -161,8 +161,8 @@ mod tests {
         let file_key = FileKey::new(Box::new([7; 16]));
         let read = |stanza_len: usize| {
             let stanza = Stanza {
-                tag: "x".repeat(stanza_len - "-> \n\n".len()),
-                args: Vec::new(),
+                tag: "x".repeat(stanza_len - "->  y\n\n".len()),
+                args: vec!["y".into()],
                 body: Vec::new(),
             };
             Header::read(&mut &encode(&[stanza], &file_key)[..])
