@@ -1,6 +1,6 @@
 //! Constant time and wiping under other compilers and settings, on this CPU.
 
-use std::{env, process::Command};
+use std::{env, path::PathBuf, process::Command};
 
 use anyhow::{Context, Result};
 
@@ -8,9 +8,6 @@ use super::{Part, QUICK_SETS, constant_time, native_backends, run_parts, stack};
 use crate::command::Words;
 use crate::shell::{self, Run};
 use crate::{conda, cross};
-
-/// The newest that conda-forge has. The oldest is the one that builds for other targets.
-const NEWEST: &str = "1.96.0";
 
 const PARTS: [Part; 3] = [
     ("plain", |_| as_configured()),
@@ -45,20 +42,36 @@ fn as_configured() -> Result<()> {
     stack::static_release()
 }
 
+/// The oldest Rust that Goppa supports, which is also the one that builds for other targets.
+fn oldest() -> Result<PathBuf> {
+    let advice = "the oldest Rust comes from conda-forge: install micromamba";
+    let name = format!("rust-{}", cross::VERSION);
+    conda::prefix(&name, &[("rust", cross::VERSION)], advice)
+}
+
+/// The latest stable Rust. It has a home of its own, so that the caller's stays as it is.
+fn newest() -> Result<PathBuf> {
+    let (home, _lock) = (conda::cache()?.join("rustup"), conda::lock_cache()?);
+    let rustup = |words| {
+        let mut rustup = Command::new("rustup");
+        rustup.env("RUSTUP_HOME", &home).words(words).read()
+    };
+    rustup("toolchain install stable --profile=minimal --no-self-update")?;
+    Ok(rustup("run stable rustc --print=sysroot")?.trim().into())
+}
+
 /// The caller's own toolchain, or in the slow tier the oldest and the newest.
 pub fn check(full: bool, only: &[String]) -> Result<()> {
     if !full {
         return run_parts(&PARTS, full, only);
     }
-    for version in [cross::VERSION, NEWEST] {
-        let advice = "other compilers come from conda-forge: install micromamba";
-        let prefix = conda::prefix(&format!("rust-{version}"), &[("rust", version)], advice)?;
+    for (name, prefix) in [("newest", newest()?), ("oldest", oldest()?)] {
         let mut xtask = again("")?;
         xtask.args(only.iter().map(|part| format!("--part={part}")));
         xtask.env("CARGO", prefix.join("bin/cargo"));
         xtask.env("RUSTC", prefix.join("bin/rustc"));
         xtask.env("CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_LINKER", "cc");
-        xtask.run().with_context(|| format!("Rust {version}"))?;
+        xtask.run().with_context(|| format!("the {name} Rust"))?;
     }
     Ok(())
 }
