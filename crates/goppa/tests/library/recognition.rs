@@ -190,3 +190,10 @@ fn a_sets_oids_start_with_the_one_that_is_written() {
     );
     assert!(oids(ParameterSet::McEliece348864pc).is_empty());
 }
+
+#[test]
+fn a_format_is_found_by_its_name_in_any_case() {
+    assert_eq!(Format::named("Botan-PEM"), Some(Format::BotanPem));
+    assert_eq!(Format::named("der"), Some(Format::Der));
+    assert_eq!(Format::named(""), None);
+}
