@@ -209,3 +209,21 @@ fn an_x25519_key_of_low_order_is_refused() {
         }
     }
 }
+
+#[test]
+fn a_damaged_identity_is_named_by_its_number() {
+    let sound = line(&BOB.identity);
+    let file = format!("{sound}{}", &sound[..sound.len() - 5]);
+    assert_says(Identity::decode_all(file.as_bytes()), "identity 2 fails");
+}
+
+/// A list that was cut at the limit would leave someone out without a word.
+#[test]
+fn a_list_is_never_empty_and_shows_that_it_is_over_the_limit() {
+    let entries = |count| {
+        let file = format!("# team\n{}", format!("{}\n", BOB.recipient).repeat(count));
+        goppa_age::list::decode(file.as_bytes()).map(|entries| entries.len())
+    };
+    assert!(entries(0).is_err());
+    assert_eq!(entries(2000).unwrap(), goppa_age::MAX_RECIPIENTS + 1);
+}
