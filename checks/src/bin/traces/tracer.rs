@@ -182,6 +182,7 @@ fn lanes(instruction: &Instruction, registers: &Registers) -> u64 {
     if !instruction.op_kinds().any(|kind| kind == OpKind::Memory) {
         return 0;
     }
-    let count = 64 / instruction.memory_size().element_size().clamp(1, 8);
+    // A division here would meet a breakpoint inside its own handler.
+    let count = 64 >> instruction.memory_size().element_size().clamp(1, 8).ilog2();
     registers.read(instruction.op_mask()) & u64::MAX >> (64 - count)
 }
