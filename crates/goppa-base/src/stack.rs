@@ -61,4 +61,8 @@ pub const DECODE: usize = depth(4 << 10, 18 << 10);
 /// Writing one.
 pub const ENCODE: usize = depth(2560, 10 << 10);
 /// Copying or comparing secrets, which fills the registers with them but uses next to no stack.
-pub const LEAF: usize = if cfg!(unoptimized) { 1024 } else { 512 };
+pub const LEAF: usize = match (IS_MICROCONTROLLER, cfg!(unoptimized)) {
+    (_, false) => 512,
+    (true, true) => 1024,
+    (false, true) => 8 << 10,
+};

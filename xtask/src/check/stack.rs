@@ -18,7 +18,7 @@ const EMULATED: &str = "--test=stack -- leaves_no_secret::n348864 leaves_no_secr
     leaves_no_secret::frodo640 kernels_leave planted";
 
 /// Unoptimised, the larger sizes take many minutes.
-const QUICK_DEBUG_TESTS: &str = "n348864 frodo640 kernels planted";
+const QUICK_DEBUG_TESTS: &str = "n348864 frodo640 kernels lizard planted";
 
 /// The tests' own package, so that Cargo does not link every program of `checks/` for them.
 const TESTS: &str = "checks/stack";
