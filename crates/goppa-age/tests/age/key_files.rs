@@ -4,7 +4,7 @@ use super::*;
 
 const OTHER_KIND: &str = "AGE-SECRET-KEY-1QQQQQQQQQQQQQQQQQQQQQQQQQQQQQQQQ";
 
-fn line(identity: &Identity) -> String {
+pub fn line(identity: &Identity) -> String {
     String::from_utf8(identity.encode().as_ref().to_vec()).unwrap()
 }
 

@@ -2,7 +2,7 @@
 
 use goppa_kit::pem::pem;
 
-use super::*;
+use super::{key_files::line, *};
 
 fn locked(person: &Person, passphrase: &str) -> Vec<u8> {
     let mut recipient = age::scrypt::Recipient::new(passphrase.into());
@@ -14,11 +14,7 @@ fn armored(person: &Person, passphrase: &str) -> Vec<u8> {
     pem("AGE ENCRYPTED FILE", &locked(person, passphrase))
 }
 
-fn line(identity: &Identity) -> Vec<u8> {
-    identity.encode().as_ref().to_vec()
-}
-
-fn unlock(file: &[u8]) -> Result<Vec<Vec<u8>>, Error> {
+fn unlock(file: &[u8]) -> Result<Vec<String>, Error> {
     let all = Identity::decode_all_with_passphrase(file, b"right")?;
     Ok(all.iter().map(line).collect())
 }
@@ -26,7 +22,7 @@ fn unlock(file: &[u8]) -> Result<Vec<Vec<u8>>, Error> {
 #[test]
 fn locked_and_plain_parts_open_in_order_and_ask_for_a_passphrase() {
     let [bob, carol] = [&BOB, &CAROL].map(|person| line(&person.identity));
-    let mixed = [&carol[..], &armored(&BOB, "right"), &carol].concat();
+    let mixed = [carol.as_bytes(), &armored(&BOB, "right"), carol.as_bytes()].concat();
     assert_eq!(unlock(&mixed).unwrap(), [&carol[..], &bob, &carol]);
     let binary = locked(&BOB, "right");
     assert_eq!(unlock(&binary).unwrap(), [bob]);

@@ -69,8 +69,13 @@ fn der_of_the_wrong_length_is_called_short_or_long() {
     let plain = raw_key_opening("").encode(Format::Der).unwrap();
     let encrypted = vector_file("openssl-3.0-mceliece348864f/scrypt.der");
     for der in [plain.as_bytes(), &encrypted] {
-        let message = problem(&der[..SMALL.secret_key_len()]).to_string();
-        assert!(message.ends_with("the file is cut short"), "{message}");
+        let cut = &der[..SMALL.secret_key_len()];
+        assert_eq!(
+            SecretKey::decode(cut, Some(SMALL)),
+            Err(problem(cut).into())
+        );
+        let message = problem(cut).to_string();
+        assert!(message.ends_with("so the file is cut short"), "{message}");
         let message = problem(&[der, b"x"].concat()).to_string();
         assert!(message.ends_with("goes on after the key"), "{message}");
     }
@@ -148,6 +153,7 @@ fn a_file_may_be_as_long_as_the_limit() {
     assert_eq!(file.len(), MAX_LEN);
     assert_eq!(SecretKey::decode(&file, None), Ok(secret));
     file.push(b'\n');
+    assert_eq!(problem(&file), Problem::TooLarge);
     assert_eq!(
         problem(&file).to_string(),
         "over 16 MiB, which no key file is"
@@ -173,7 +179,9 @@ fn common_algorithms_of_others_are_named() {
         };
         let key = der::asn1::OctetStringRef::new(&[0x99; 32]).unwrap();
         let file = pkcs8::PrivateKeyInfoRef::new(algorithm, key).to_der();
-        let message = problem(&file.unwrap()).to_string();
+        let found = problem(&file.unwrap());
+        assert_eq!(found, Problem::UnknownAlgorithm(oid.into()));
+        let message = found.to_string();
         assert!(
             message.contains(&format!("({name}, OID {oid})")),
             "{message}"
